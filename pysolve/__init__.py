@@ -1,0 +1,1 @@
+"""Write down the rules of a game, and get a proof of who wins."""

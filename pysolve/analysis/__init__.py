@@ -1,0 +1,1 @@
+"""Questions about the rules themselves: sizes, faults, and whether engines agree."""

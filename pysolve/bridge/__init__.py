@@ -1,0 +1,1 @@
+"""Runs the Prolog core in a worker process and talks to it."""

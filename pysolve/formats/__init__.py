@@ -1,0 +1,1 @@
+"""File formats: text in, a game or Prolog text out."""

@@ -1,0 +1,141 @@
+"""Limits on time and memory, and progress, for whatever work is running.
+
+The budget lives in a context variable, so rules and solvers obey it without passing it around.
+"""
+
+import math
+import os
+import re
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pysolve.model.errors import InputError, LimitReached
+
+DEFAULT_TIMEOUT = 3600.0
+DEFAULT_MEMORY = min(4 * 2**30, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2)
+_SECONDS_BETWEEN_CHECKS = 0.1
+_UNITS = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
+
+
+class Watcher:
+    """Hears how long work is going. This one ignores it."""
+
+    def progress(self, done: int, total: int | None, unit: str) -> None:
+        """So many positions, rows or submissions are done."""
+
+    def note(self, text: str) -> None:
+        """Advice that is worth showing while the work still runs."""
+
+
+@dataclass
+class Budget:
+    """`memory` bounds what the work adds to this process, and separately the Prolog worker."""
+
+    timeout: float = DEFAULT_TIMEOUT
+    deadline: float = math.inf
+    memory: int = DEFAULT_MEMORY
+    watcher: Watcher = field(default_factory=Watcher)
+    positions: int = 0
+    _baseline: int | None = None
+    _next_check: float = 0.0
+    _alarms: list[tuple[float, Callable[[], None]]] = field(default_factory=list)
+
+    def tick(self, positions: int = 1) -> None:
+        """Count positions, and raise LimitReached if time or memory has run out. Cheap."""
+        self.positions += positions
+        if time.monotonic() >= self._next_check:
+            self._check()
+
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def after(self, seconds: float, action: Callable[[], None]) -> None:
+        """Run `action` once, if the work is still going that much later."""
+        self._alarms.append((time.monotonic() + seconds, action))
+
+    def out_of_time(self) -> LimitReached:
+        message = f"the time limit of {self.timeout:g} seconds was reached"
+        return LimitReached(message, hint="raise it with --timeout")
+
+    def out_of_memory(self) -> LimitReached:
+        message = f"the memory limit of {self.memory / 2**20:,.0f} MiB was reached"
+        return LimitReached(message, hint="raise it with --memory, unless the game or a rule never ends")
+
+    def _check(self) -> None:
+        now = time.monotonic()
+        if now >= self.deadline:
+            raise self.out_of_time()
+        used = resident_bytes(os.getpid())
+        if self._baseline is None:
+            self._baseline = used
+        if used - self._baseline > self.memory:
+            raise self.out_of_memory()
+        self._next_check = min(now + _SECONDS_BETWEEN_CHECKS, self.deadline)
+        for alarm in [alarm for alarm in self._alarms if alarm[0] <= now]:
+            self._alarms.remove(alarm)
+            alarm[1]()
+        if self.positions:
+            self.watcher.progress(self.positions, None, "positions")
+
+
+_current: ContextVar[Budget | None] = ContextVar("budget", default=None)
+
+
+def budget() -> Budget:
+    """The budget in force. Outside `limited`, a fresh one with the default limits."""
+    return _current.get() or Budget(deadline=time.monotonic() + DEFAULT_TIMEOUT)
+
+
+@contextmanager
+def limited(
+    timeout: float | None = None, memory: int | str | None = None, watcher: Watcher | None = None
+) -> Iterator[Budget]:
+    """Run a block under limits. What is not given is inherited, and an outer deadline still holds."""
+    outer = _current.get()
+    inner = Budget(
+        memory=parse_size(memory) if memory is not None else outer.memory if outer else DEFAULT_MEMORY,
+        watcher=watcher or (outer.watcher if outer else Watcher()),
+    )
+    if timeout is not None or outer is None:
+        inner.timeout = DEFAULT_TIMEOUT if timeout is None else _checked_timeout(timeout)
+        inner.deadline = time.monotonic() + inner.timeout
+    if outer and outer.deadline <= inner.deadline:
+        inner.timeout, inner.deadline = outer.timeout, outer.deadline
+    token = _current.set(inner)
+    try:
+        yield inner
+    except MemoryError:
+        raise inner.out_of_memory() from None
+    finally:
+        _current.reset(token)
+
+
+def parse_size(size: int | str) -> int:
+    """Bytes, from a number or from text such as `500M` or `1.5GiB`."""
+    match = re.fullmatch(r"(\d{1,18}(?:\.\d+)?) *([kmgt]?)(?:i?b)?", str(size).strip().lower())
+    count = int(float(match[1]) * _UNITS[match[2]]) if match else 0
+    if not 2**20 <= count <= 2**50:
+        raise InputError(f"{size} is not a memory size of at least 1M", hint="write it as in 500M or 2G")
+    return count
+
+
+def resident_bytes(pid: int) -> int:
+    """The memory that a process holds, or 0 if it has gone."""
+    if Path("/proc/self/statm").exists():
+        try:
+            return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        except (OSError, IndexError):
+            return 0
+    listing = subprocess.run(["ps", "-o", "rss=", "-p", str(pid)], capture_output=True, check=False)
+    return int(listing.stdout.strip() or 0) * 1024
+
+
+def _checked_timeout(timeout: object) -> float:
+    if not isinstance(timeout, int | float) or not timeout > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
+    return float(timeout)

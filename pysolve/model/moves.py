@@ -1,0 +1,132 @@
+"""Moves, written as Prolog terms with no space after a comma."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from pysolve.model.numbers import digits
+
+_ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t", "\r": "\\r", "\a": "\\a", "\b": "\\b"}
+_ESCAPES |= {"\f": "\\f", "\v": "\\v"}
+_UNESCAPES = {escape: character for character, escape in _ESCAPES.items()} | {"''": "'"}
+_SYMBOLS = re.compile(r"[-+*/\\^<>=~:.?@#&$]+")
+_TOKEN = re.compile(r"""'(?:[^'\\]|\\x[0-9A-Fa-f]+\\|\\.|'')*'|"(?:[^"\\]|\\.|"")*"|.""", re.DOTALL)
+_CALL = re.compile(r"""('(?:[^'\\]|\\.)*'|\w+)\((.*)\)""", re.DOTALL)
+
+
+class Move(str):
+    """A move. It is its own notation, so it compares equal to text such as "mark(2,2)"."""
+
+    __slots__ = ()
+
+    @property
+    def name(self) -> str:
+        """`mark` for `mark(2,2)`. A move that is not of that shape is its own name, unquoted."""
+        return unquote(self._parts()[0])
+
+    @property
+    def args(self) -> tuple["int | Move", ...]:
+        """`(2, 2)` for `mark(2,2)`."""
+        return tuple(int(arg) if re.fullmatch(r"-?[0-9]+", arg) else Move(arg) for arg in self._parts()[1])
+
+    def _parts(self) -> tuple[str, list[str]]:
+        call = _CALL.fullmatch(self)
+        if call and all(depth >= 0 for _, depth in _tokens(call[2])):
+            return call[1], split_terms(call[2])
+        return str(self), []
+
+
+def quote(name: str) -> str:
+    """A name as a Prolog atom, in quotes only where Prolog needs them."""
+    if name[:1].islower() and all(c.isalnum() or c == "_" for c in name):
+        return name
+    if name in ("!", ";", "{}") or (_SYMBOLS.fullmatch(name) and name != "." and not name.startswith("/*")):
+        return name
+    escaped = (_ESCAPES.get(c) or (c if c.isprintable() else f"\\x{ord(c):X}\\") for c in name)
+    return f"'{''.join(escaped)}'"
+
+
+def unquote(atom: str) -> str:
+    """The text of a quoted atom. Anything else is returned as it is."""
+    if len(atom) < 2 or atom[0] != "'" or _TOKEN.findall(atom) != [atom]:
+        return atom
+
+    def character(escape: re.Match[str]) -> str:
+        return chr(int(escape[1], 16)) if escape[1] else _UNESCAPES.get(escape[0], escape[0][1:])
+
+    return re.sub(r"\\x([0-9A-Fa-f]{1,5})\\|\\.|''", character, atom[1:-1])
+
+
+def notation(value: object) -> Move:
+    """A Python value as a move: text is an atom, and `("mark", 2, 2)` is `mark(2,2)`."""
+    match value:
+        case Move():
+            return value
+        case bool():
+            return Move(str(value).lower())
+        case int():
+            return Move(digits(value))
+        case Fraction():
+            return Move(f"{value.numerator}r{value.denominator}")
+        case (str() as name, *args) if args and isinstance(value, tuple):
+            return Move(f"{quote(name)}({','.join(map(notation, args))})")
+        case tuple() | list():
+            return Move(f"[{','.join(map(notation, value))}]")
+    return Move(quote(str(value)))
+
+
+def name_apart(moves: Iterable[Move]) -> list[Move]:
+    """Write the second use of a name as `nth(2,Move)`, and so on."""
+    uses: Counter[Move] = Counter()
+    named: dict[Move, None] = {}
+    for move in moves:
+        name = move
+        while name in named:
+            uses[move] += 1
+            name = Move(f"nth({uses[move] + 1},{move})")
+        named[name] = None
+    return list(named)
+
+
+def joint_move(choices: Sequence[Move]) -> Move:
+    """What all the players did at once, as the list `[heads,tails]`."""
+    return Move(f"[{','.join(choices)}]")
+
+
+def split_terms(text: str) -> list[str]:
+    """Split at the commas that lie outside all brackets and quotes."""
+    terms: list[list[str]] = [[]]
+    for token, depth in _tokens(text):
+        if token == "," and depth == 0:
+            terms.append([])
+        else:
+            terms[-1].append(token)
+    return [term for tokens in terms if (term := "".join(tokens).strip())]
+
+
+def find_move(typed: str, legal: Sequence[Move]) -> Move | None:
+    """The legal move that a person means, forgiving spaces, quotes and a closing full stop."""
+    if typed in legal:
+        return Move(typed)
+    for spelling in (_without_spaces, _without_quotes):
+        for wanted in (spelling(typed), spelling(typed.strip().removesuffix("."))):
+            matches = [move for move in legal if spelling(move) == wanted]
+            if len(matches) == 1:
+                return matches[0]
+    return None
+
+
+def _without_spaces(text: str) -> str:
+    return "".join(token for token in _TOKEN.findall(text) if not token.isspace())
+
+
+def _without_quotes(text: str) -> str:
+    return "".join("".join(map(unquote, _TOKEN.findall(text))).split())
+
+
+def _tokens(text: str) -> Iterator[tuple[str, int]]:
+    depth = 0
+    for token in _TOKEN.findall(text):
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        yield token, depth

@@ -1,0 +1,66 @@
+"""A position together with the play that reached it."""
+
+from pysolve.model.errors import EngineError, RuleError
+from pysolve.model.moves import Move
+from pysolve.model.rules import Node, Rules, State, successors
+
+
+class Place:
+    """A state of `rules`, linked to the place before it.
+
+    Engines keep states in forms of their own, so only moves mean the same to all of them.
+    """
+
+    __slots__ = ("_twins", "move", "parent", "rules", "state")
+
+    def __init__(self, rules: Rules, state: State, parent: "Place | None" = None, move: Move | None = None):
+        self.rules = rules
+        self.state = state
+        self.parent = parent
+        self.move = move
+        self._twins: dict[Rules, State] | None = None
+
+    @classmethod
+    def start(cls, rules: Rules) -> "Place":
+        return cls(rules, rules.initial)
+
+    def child(self, move: Move, state: State) -> "Place":
+        return Place(self.rules, state, self, move)
+
+    def children(self) -> list["Place"]:
+        return [self.child(move, state) for move, state in successors(self.node())]
+
+    def node(self) -> Node:
+        """The node here. A fault in the rules names the moves that reach it."""
+        try:
+            return self.rules.node(self.state)
+        except RuleError as fault:
+            raise fault.reached_by(self.played()) from None
+
+    def played(self) -> list[Move]:
+        """The moves from the start."""
+        moves = []
+        place = self
+        while place.parent is not None and place.move is not None:
+            moves.append(place.move)
+            place = place.parent
+        return moves[::-1]
+
+    def state_in(self, twin: Rules) -> State:
+        """The same position in another form of the same rules, found by making the same moves."""
+        if twin is self.rules:
+            return self.state
+        pending = []
+        place = self
+        while place.parent is not None and twin not in (place._twins or ()):
+            pending.append(place)
+            place = place.parent
+        state = (place._twins or {}).get(twin, twin.initial)
+        for place in reversed(pending):
+            results: dict[Move | None, State] = dict(successors(twin.node(state)))
+            if place.move not in results:
+                hint = "this is a fault in pysolve; `pysolve check` shows the difference"
+                raise EngineError(f"the engines disagree on whether {place.move} is legal", hint=hint)
+            state = results[place.move]
+            place._twins = (place._twins or {}) | {twin: state}
+        return state

@@ -1,0 +1,140 @@
+"""The one protocol: players, a start, and what kind of node each state is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from pysolve.model.errors import NotApplicable, RuleError
+from pysolve.model.moves import Move, joint_move
+from pysolve.model.numbers import Exact
+
+# Hashable, equal only for the same position, and including whose turn it is.
+State = Any
+
+
+@dataclass(slots=True)
+class End:
+    """The game is over. `player` is whose turn it would have been, if the rules say."""
+
+    payoffs: tuple[Exact, ...]
+    player: int | None = None
+
+
+@dataclass(slots=True)
+class Turn:
+    """One player chooses. There is at least one move, and no name is used twice."""
+
+    player: int
+    moves: Sequence[tuple[Move, State]]
+    information_set: Hashable | None = None
+
+
+@dataclass(slots=True)
+class Chance:
+    """Chance chooses. The probabilities sum to 1, and some may be 0."""
+
+    outcomes: Sequence[tuple[Move, Exact, State]]
+
+
+@dataclass(slots=True)
+class Simultaneous:
+    """All players choose at once. `results` has a state for each combination of `choices`."""
+
+    choices: Sequence[Sequence[Move]]
+    results: Mapping[tuple[Move, ...], State]
+
+
+Node = End | Turn | Chance | Simultaneous
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What the rules may contain, as far as is known without playing."""
+
+    chance: bool = False
+    # Endings other than win, lose and draw.
+    numeric: bool = False
+    # Views or information sets.
+    hidden: bool = False
+    simultaneous: bool = False
+    estimate: bool = False
+    symmetry: bool = False
+    parts: bool = False
+    # The payoff that counts as a draw.
+    par: Exact = 0
+
+
+class Rules(ABC):
+    """A game as the solvers see it. Players are numbered from 0, in the order of `players`.
+
+    A method that meets a fault raises RuleError; the caller adds the moves with `reached_by`.
+    """
+
+    players: tuple[str, ...]
+    initial: State
+    traits: Traits
+
+    @abstractmethod
+    def node(self, state: State) -> Node:
+        """What happens in this state."""
+
+    def nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
+        """Many nodes at once, each fault in its node's place. Faster where rules run elsewhere."""
+        found: list[Node | RuleError] = []
+        for state in states:
+            try:
+                found.append(self.node(state))
+            except RuleError as fault:
+                found.append(fault)
+        return found
+
+    def estimate(self, state: State, player: int) -> Exact:
+        """The static evaluation, if `traits.estimate`."""
+        raise NotApplicable("these rules give no estimate")
+
+    def view(self, state: State, player: int) -> Hashable:
+        """What the player sees, if `traits.hidden` and turns do not name their information sets."""
+        raise NotApplicable("these rules give no view")
+
+    def show_view(self, state: State, player: int) -> str:
+        """The player's view as text."""
+        return str(self.view(state, player))
+
+    def canonical(self, state: State) -> Hashable:
+        """A key that symmetric positions share, if `traits.symmetry`."""
+        raise NotApplicable("these rules declare no symmetry")
+
+    def parts(self, state: State) -> Sequence[State]:
+        """The independent impartial parts, each with the first player to move, if `traits.parts`."""
+        raise NotApplicable("these rules give no parts")
+
+    def show(self, state: State) -> str:
+        """The position as text, on one line or several."""
+        return str(state)
+
+    def board(self, state: State) -> Sequence[Sequence[str]] | None:
+        """The position as rows of cells from the top, "" for an empty one, if it is a board."""
+        return None
+
+
+def successors(node: Node) -> Sequence[tuple[Move, State]]:
+    """Every move of a node with its result, whoever chooses it."""
+    if isinstance(node, Turn):
+        return node.moves
+    if isinstance(node, Chance):
+        return [(move, state) for move, _, state in node.outcomes]
+    if isinstance(node, Simultaneous):
+        return [(joint_move(chosen), node.results[chosen]) for chosen in product(*node.choices)]
+    return ()
+
+
+def mover(node: Node) -> int | None:
+    """The player whose turn it is, if it is anybody's."""
+    return node.player if isinstance(node, Turn | End) else None
+
+
+def winner_takes(winner: int, players: int, sign: int = 1) -> tuple[Exact, ...]:
+    """The payoffs when one player wins, or with a sign of -1, loses."""
+    return tuple(sign if player == winner else -sign for player in range(players))

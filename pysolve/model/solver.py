@@ -1,0 +1,61 @@
+"""What every engine gives, whatever its algorithm."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pysolve.model.moves import Move
+from pysolve.model.numbers import Exact, Value
+from pysolve.model.place import Place
+from pysolve.model.rules import Turn
+
+Status = Literal["exact", "approximate", "estimate", "unknown"]
+_SUREST_FIRST: tuple[Status, ...] = ("exact", "approximate", "estimate", "unknown")
+
+
+@dataclass
+class Answer:
+    """An engine's answer for one position."""
+
+    # One for each player. An approximate value is a fraction within `error` of the truth.
+    values: Sequence[Value]
+    # Best play, up to an end, a chance or simultaneous node, or a repeated position.
+    line: Sequence[Move]
+    nodes: int
+    algorithm: str
+    status: Status = "exact"
+    error: Exact = 0
+    # The unchecked claims that were used: "symmetry" or "parts".
+    assumes: Sequence[str] = ()
+    # Sentences for the reader, such as what was cut short.
+    notes: Sequence[str] = ()
+    # More keys for the result, such as a nim-value or a mixed strategy.
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+class Solver(ABC):
+    """One engine and algorithm, bound to one game. It may keep its tables between questions."""
+
+    engine: str
+
+    @abstractmethod
+    def solve(self, place: Place) -> Answer:
+        """The values and best play from here."""
+
+    def solve_each(self, places: Sequence[Place]) -> list[Answer]:
+        """Many positions at once. The answers' lines may stop after the best move."""
+        return [self.solve(place) for place in places]
+
+    def solve_moves(self, place: Place) -> list[Answer]:
+        """An answer for the result of each move of a turn, in the rules' order."""
+        return self.solve_each(place.children())
+
+    def best_move(self, place: Place) -> Move | None:
+        """Following these moves gets the value, so in a game with cycles they make progress."""
+        line = self.solve_each([place])[0].line if isinstance(place.node(), Turn) else ()
+        return line[0] if line else None
+
+
+def least_sure(statuses: Iterable[Status]) -> Status:
+    return max(statuses, key=_SUREST_FIRST.index)

@@ -1,0 +1,1 @@
+"""Plain Python solvers. They share no search code with any other engine."""
