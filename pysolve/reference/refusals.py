@@ -1,0 +1,14 @@
+"""What the solvers of this package say to games that they cannot take."""
+
+from pysolve.model.errors import NotApplicable
+from pysolve.model.place import Place
+
+
+def simultaneous_moves(place: Place) -> NotApplicable:
+    message = "the players move at once here, and this algorithm needs them to take turns"
+    return NotApplicable(message, moves=place.played())
+
+
+def cycle(algorithm: str, place: Place) -> NotApplicable:
+    message = f"this game has a cycle: a position repeats, so {algorithm} would never end"
+    return NotApplicable(message, hint="--algorithm auto and retrograde solve cycles", moves=place.played())

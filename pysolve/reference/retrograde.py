@@ -1,0 +1,104 @@
+"""Values from the bottom up: list every position, then value each after its children."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from pysolve.model.numbers import Exact, simplest
+from pysolve.model.place import Place
+from pysolve.model.rules import Rules
+from pysolve.reference import refusals
+from pysolve.reference.graph import CHANCE, END, EVERYONE, Graph
+from pysolve.reference.improvement import values_by_improvement
+from pysolve.reference.loops import Loop, Values
+
+# Past chance in a loop, exact values grow without bound, so they are rounded to this many parts of 1.
+_GRID = 10**40
+
+
+class Retrograde:
+    """The lists are indexed by the graph's positions, and grow as new starts are asked about."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.graph = Graph(rules)
+        self.values: list[list[Exact]] = [[] for _ in rules.players]
+        # At a turn, which of its moves is best.
+        self.choice: list[int] = []
+        self.approximate: list[bool] = []
+        self._roundings = 0
+
+    @property
+    def error(self) -> Exact:
+        """A bound for every approximate value: no value moves by more than the values below it do."""
+        return Fraction(self._roundings, _GRID)
+
+    def settle(self, place: Place) -> int:
+        """Value this position and all that it reaches, and give its number."""
+        graph, first = self.graph, len(self.graph)
+        if place.state in graph.number:
+            return graph.number[place.state]
+        try:
+            for position in graph.explore(place):
+                if graph.owner[position] == EVERYONE:
+                    raise refusals.simultaneous_moves(graph.places[position])
+            added = len(graph) - first
+            for values in self.values:
+                values[first:] = [0] * added
+            self.choice[first:] = [0] * added
+            self.approximate[first:] = [False] * added
+            for component in graph.components(first):
+                self._settle_component(component)
+        except BaseException:
+            graph.forget_from(first)
+            raise
+        return first
+
+    def _settle_component(self, members: Sequence[int]) -> None:
+        graph = self.graph
+        approximate = any(self.approximate[child] for member in members for child in graph.children[member])
+        if graph.is_cycle(members):
+            self._settle_loop(members)
+            approximate = approximate or any(graph.owner[member] == CHANCE for member in members)
+        else:
+            self._settle_position(members[0])
+        if approximate:
+            self._round(members)
+
+    def _settle_position(self, position: int) -> None:
+        graph = self.graph
+        owner, weights = graph.owner[position], graph.weights[position]
+        for player, values in enumerate(self.values):
+            results = [values[child] for child in graph.children[position]]
+            if owner == END:
+                values[position] = weights[player]
+            elif owner == CHANCE:
+                values[position] = simplest(
+                    sum(p * result for p, result in zip(weights, results, strict=True))
+                )
+            elif owner == player:
+                values[position] = max(results)
+                self.choice[position] = results.index(values[position])
+            else:
+                values[position] = min(results)
+
+    def _settle_loop(self, members: Sequence[int]) -> None:
+        found: Values = {}
+        for player, values in enumerate(self.values):
+            loop = Loop(self.graph, members, player, values)
+            if player == 1 and len(self.values) == 2 and all(found[e] == -v for e, v in loop.exits.items()):
+                found = {position: -value for position, value in found.items()}
+            elif loop.probabilities:
+                found = values_by_improvement(loop, {m: loop.children[m][0] for m in members if loop.side[m]})
+            else:
+                found = loop.values_without_chance()
+            for member in members:
+                values[member] = simplest(found[member])
+            for member, child in loop.best_children(found).items():
+                self.choice[member] = loop.children[member].index(child)
+
+    def _round(self, members: Sequence[int]) -> None:
+        self._roundings += 1
+        for member in members:
+            self.approximate[member] = True
+            for values in self.values:
+                if values[member].denominator > _GRID:
+                    values[member] = simplest(Fraction(round(values[member] * _GRID), _GRID))
