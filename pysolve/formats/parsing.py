@@ -1,0 +1,86 @@
+"""Parsing with the bundled Lark grammars, and syntax errors in a reader's own words."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
+from lark.lexer import PatternStr
+
+from pysolve.model.errors import InputError, Location
+from pysolve.model.files import bundled
+from pysolve.model.source import Source
+
+_END = "$END"
+_OPENERS = {")": "(", "]": "[", "}": "{"}
+_SHOWN_CHOICES = 8
+_SHOWN_LETTERS = 30
+
+
+def parse(
+    source: Source,
+    grammar: str,
+    words: Mapping[str, str] | None = None,
+    transformer: type[Transformer[Token, Any]] | None = None,
+) -> Any:
+    """Parse with `grammars/GRAMMAR.lark`, which must be LALR(1).
+
+    `words` says what to call its terminals, as in {"NUMBER": "a number"}. A `transformer` is applied
+    during the parse, so that deep nesting needs no recursion.
+    """
+    parser = _parser(grammar, transformer)
+    try:
+        return parser.parse(source.text)
+    except UnexpectedCharacters as error:
+        quoted = error.char in "\"'"
+        message = "this quotation mark is never closed" if quoted else f"{error.char!r} cannot stand here"
+        raise InputError(message, source.at(error.line, error.column)) from None
+    except UnexpectedToken as error:
+        raise _unexpected(error, source, parser, words or {}) from None
+
+
+def place_of(token: Token, source: Source) -> Location:
+    return source.at(token.line, token.column)
+
+
+@cache
+def _parser(grammar: str, transformer: type[Transformer[Token, Any]] | None) -> Lark:
+    text = (bundled("grammars") / f"{grammar}.lark").read_text(encoding="utf-8")
+    return Lark(text, parser="lalr", transformer=transformer and transformer())
+
+
+def _unexpected(error: UnexpectedToken, source: Source, parser: Lark, words: Mapping[str, str]) -> InputError:
+    expected = _listed(_describe(terminal, parser, words) for terminal in error.accepts or error.expected)
+    if error.token.type != _END:
+        found = error.token if len(error.token) <= _SHOWN_LETTERS else f"{error.token[:_SHOWN_LETTERS]}..."
+        return InputError(f"expected {expected}, but found '{found}'", place_of(error.token, source))
+    still_open: list[Token] = []
+    end = None
+    for token in parser.lex(source.text):
+        end = token.end_pos
+        if token in _OPENERS.values():
+            still_open.append(token)
+        elif still_open and _OPENERS.get(token) == still_open[-1]:
+            still_open.pop()
+    if still_open:
+        opener, hint = still_open[-1], f"the file ends where {expected} should follow"
+        return InputError(f"this '{opener}' is never closed", place_of(opener, source), hint)
+    if end is None:
+        return InputError(f"this file is empty: expected {expected}", source.at())
+    return InputError(f"the file ends too soon: expected {expected}", source.at_offset(end))
+
+
+def _describe(terminal: str, parser: Lark, words: Mapping[str, str]) -> str:
+    if terminal in words:
+        return words[terminal]
+    if terminal in (_END, "<END-OF-FILE>"):
+        return "the end of the file"
+    pattern = parser.get_terminal(terminal).pattern
+    return f"'{pattern.value}'" if isinstance(pattern, PatternStr) else terminal.strip("_").lower()
+
+
+def _listed(choices: Iterable[str]) -> str:
+    *others, last = sorted(set(choices), key=lambda choice: (choice.startswith("'"), choice))
+    if len(others) >= _SHOWN_CHOICES:
+        others, last = others[:_SHOWN_CHOICES], "the like"
+    return f"{', '.join(others)} or {last}" if others else last
