@@ -46,6 +46,21 @@ class Place:
             place = place.parent
         return moves[::-1]
 
+    def explain(self, fault: RuleError) -> RuleError:
+        """A fault that an engine met `fault.moves` below here, in the rules' own words if they agree."""
+        place = self
+        try:
+            for move in fault.moves or ():
+                results: dict[str, State] = dict(successors(place.node()))
+                if move not in results:
+                    break
+                place = place.child(Move(move), results[move])
+            else:
+                place.node()
+        except RuleError as own:
+            return own
+        return fault.reached_by([*self.played(), *(fault.moves or ())])
+
     def state_in(self, twin: Rules) -> State:
         """The same position in another form of the same rules, found by making the same moves."""
         if twin is self.rules:

@@ -1,0 +1,117 @@
+:- module(bridge_game,
+          [ load/3,                     % +Path, +Text, -Warnings
+            describe/3,                 % +Convention, +Thorough, -Description
+            start/3,                    % +Given, +Turn, -Position
+            loaded_module/1             % -Module
+          ]).
+:- set_module(base(system)).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../games/contract',
+              [ by_rules/1, contract_predicate/1, defined/1, near_miss/2, own_predicate/2, par/1, player/2,
+                win_lose_draw/0 ]).
+:- use_module('../games/faults', [fault/1, refuse/1]).
+:- use_module('../games/positions', [ask_rules/2, node/2, position/2]).
+:- use_module('../games/session', [keep_rules/1]).
+:- use_module(loader, [load_program/4]).
+:- autoload(program, [body_goal/2, mentions/1, program_clause/3]).
+:- autoload(query, [read_users_term/3]).
+:- autoload(terms, [tokens_term/2]).
+
+/** <module> Loading a game, and what Python needs to know about it
+*/
+
+%!  loaded_module(-Module) is semidet.
+%
+%   The module of the rules file.
+
+:- dynamic loaded_module/1.
+
+games_faults:words(no_start, none, "the rules define no initial/1", [],
+                   "write initial(State), or give the start with --state").
+games_faults:words(several_starts, initial, "initial/1 has more than one answer", [],
+                   "give one start, or choose one with --state").
+games_faults:words(turn_is_ruled(Name), to_move, "to_move/2 does not say that ~w is to move in this state", [Name],
+                   "the state decides whose turn it is, so give another with --state").
+
+%!  load(+Path, +Text, -Warnings) is det.
+
+load(Path, Text, Warnings) :-
+    load_program(Path, Text, Module, Heard),
+    assertz(loaded_module(Module)),
+    maplist(said_reply, Heard, Warnings).
+
+said_reply(said(Message, File, Line, Column), [Message, File, Line, Column]).
+
+%!  describe(+Convention, +Thorough, -Description) is det.
+%
+%   Take the loaded file as the rules. Thorough is false for programs
+%   that we wrote ourselves.
+
+describe(_Convention, Thorough, object([players-Players, defines-Names, numeric-Numeric, par-Par, warnings-Warnings])) :-
+    loaded_module(Module),
+    keep_rules(Module),
+    findall(Text, ( player(_, Name), player_text(Name, Text) ), Players),
+    findall(Name, ( contract_predicate(Name/_), defined(Name) ), Names),
+    par(Par),
+    ( \+ win_lose_draw, ( Thorough == false ; mentions(payoffs) ) -> Numeric = true ; Numeric = false ),
+    findall(Warning, ( Thorough == true, ignored_predicate(Module, Warning) ), Warnings).
+
+player_text(Name, Text) :-
+    (   atomic(Name)
+    ->  atom_string(Name, Text)
+    ;   format(string(Text), "~q", [Name])
+    ).
+
+% A misspelt optional predicate is never called, and so changes the game silently.
+ignored_predicate(Module, [Message, File, Line, null]) :-
+    own_predicate(Module, Name/Arity),
+    \+ contract_predicate(Name/Arity),
+    once(( contract_predicate(Wanted/WantedArity), \+ defined(Wanted), near_miss(Name, Wanted) )),
+    \+ ( program_clause(_:Head, Body, _), \+ functor(Head, Name, Arity),
+         body_goal(Body, Goal), functor(Goal, Name, Arity, _) ),
+    functor(Unused, Name, Arity),
+    predicate_property(Module:Unused, file(File)),
+    predicate_property(Module:Unused, line_count(Line)),
+    format(string(Message), "~q/~d is never used; did you mean ~w/~d?", [Name, Arity, Wanted, WantedArity]).
+
+%!  start(+Given, +Turn, -Position) is det.
+%
+%   Given is null, ["text", Text] or ["term", Tokens]. Turn is null or a seat.
+
+start(Given, Turn, position(Position)) :-
+    start_state(Given, State),
+    position(State, First),
+    with_turn(Turn, First, Position).
+
+start_state(["text", Text], State) :- !, read_users_term(Text, State, _).
+start_state(["term", Tokens], State) :- !, tokens_term(Tokens, State).
+start_state(null, State) :-
+    (   defined(initial)
+    ->  ask_rules(at(0, start, []), starts(States)),
+        (   States = [State], nonvar(State)
+        ->  true
+        ;   States = [_, _|_]
+        ->  fault(several_starts)
+        ;   fault(no_answer(initial))
+        )
+    ;   fault(no_start)
+    ).
+
+starts(States) :-
+    once(findnsols(20, State, by_rules(initial(State)), Answers)),
+    (   Answers = [First|Others], forall(member(Other, Others), Other =@= First)
+    ->  States = [First]
+    ;   States = Answers
+    ).
+
+with_turn(null, Position, Position) :- !.
+with_turn(Seat, at(ruled, State, []), Position) :-
+    !,
+    Position = at(ruled, State, []),
+    (   node(Position, Node), memberchk(Node, [turn(Seat, _), end(_, Seat)])
+    ->  true
+    ;   player(Seat, Name),
+        refuse(turn_is_ruled(Name))
+    ).
+with_turn(Seat, at(_, State, []), at(Seat, State, [])).

@@ -1,0 +1,101 @@
+:- module(bridge_reports,
+          [ error_report/2              % +Error, -Report
+          ]).
+:- set_module(base(system)).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(prolog_stack), []).
+:- use_module('../games/contract', [own_predicate/2, provider/2]).
+:- use_module('../games/faults', [wording/4]).
+:- use_module(program, [body_goal/2, program_clause/3, program_module/1]).
+
+/** <module> Errors as Python needs them: the kind, the words and the place
+*/
+
+games_faults:words(halted, none, "the rules called halt, which stops Prolog", [],
+                   "a rule must succeed or fail; remove the call to halt").
+
+%!  error_report(+Error, -Report) is det.
+
+error_report(Error, object(Pairs)) :-
+    once(report(Error, Pairs)).
+
+report(error(resource_error(_), _), [kind-memory]).
+report(error(load_error(said(Message, File, Line, Column)), _),
+       [kind-input, message-Message, file-File, line-Line, column-Column]).
+report(error(bad_text(Text, Message, Offset), _), [kind-text, message-Message, text-Text, offset-Offset]).
+report(error(not_applicable(Reason), _), [kind-refusal, message-Message, hint-Hint]) :-
+    wording(Reason, _, Message, Hint).
+report(error(game_fault(Fault, Moves), Context), [kind-rule, message-Message, hint-Hint, moves-Play|Details]) :-
+    wording(Fault, Predicate, Message, Hint),
+    (   Moves == none
+    ->  Play = null
+    ;   findall(move(Move), member(Move, Moves), Play)
+    ),
+    (   culprit(Fault, Predicate, Context, Clause),
+        clause_property(Clause, file(File)),
+        clause_property(Clause, line_count(Line))
+    ->  Details = [file-File, line-Line|Names]
+    ;   Details = Names
+    ),
+    spelling(Fault, Names).
+report(Error, [kind-engine, message-Message]) :-
+    message_to_string(Error, Message).
+
+culprit(Fault, _, _, Clause) :-
+    missing(Fault, Name/Arity),
+    calls(Name/Arity, Clause).
+culprit(halted, _, _, Clause) :-
+    calls(halt/_, Clause).
+culprit(raised(error(_, _)), _, Context, Clause) :-
+    nonvar(Context),
+    Context = position(Position),
+    raising_clause(Position, Clause).
+culprit(Fault, Name, Context, Clause) :-
+    nonvar(Context),
+    Context = position(at(_, State, _)),
+    Fault \= dead_end(_),
+    provider(Name, Module:Head),
+    arg(1, Head, State),
+    clause(Module:Head, Body, Clause),
+    catch(Module:Body, _, fail).
+culprit(_, Module:Name/Arity, _, Clause) :-
+    functor(Head, Name, Arity),
+    nth_clause(Module:Head, 1, Clause).
+culprit(_, Name, _, Clause) :-
+    provider(Name, Head),
+    nth_clause(Head, 1, Clause).
+culprit(raised(_), _, Context, Clause) :-
+    nonvar(Context),
+    calls(throw/1, Clause).
+
+missing(raised(error(existence_error(procedure, Procedure), _)), Indicator) :-
+    strip_module(Procedure, _, Indicator).
+
+calls(Name/Arity, Clause) :-
+    program_clause(_, Body, Clause),
+    body_goal(Body, Goal),
+    functor(Goal, Name, Arity, _).
+
+% Ask the rules again, keeping every frame, and take the innermost that is the user's.
+raising_clause(at(_, State, _), Clause) :-
+    member(Name, [ending, chance, choice, move, to_move, estimate, view, canonical, parts, show]),
+    provider(Name, Module:Head),
+    arg(1, Head, State),
+    setup_call_cleanup(set_prolog_flag(last_call_optimisation, false),
+                       catch_with_backtrace(( Module:Head, fail ), Error, true),
+                       set_prolog_flag(last_call_optimisation, true)),
+    Error = error(_, Context),
+    nonvar(Context),
+    Context = context(Stack, _),
+    nonvar(Stack),
+    Stack = prolog_stack(Frames),
+    member(frame(_, clause(Clause, _), _), Frames),
+    clause_property(Clause, module(Owner)),
+    program_module(Owner).
+
+spelling(Fault, [missing-Wanted, known-Known]) :-
+    missing(Fault, Indicator),
+    !,
+    term_string(Indicator, Wanted),
+    findall(Text, ( program_module(Module), own_predicate(Module, Own), term_string(Own, Text) ), Known).
+spelling(_, []).

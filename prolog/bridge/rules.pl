@@ -1,0 +1,92 @@
+:- module(bridge_rules,
+          [ nodes/2,                    % +Texts, -Nodes
+            estimate_of/3,              % +Text, +Seat, -Number
+            view_of/3,                  % +Text, +Seat, -View
+            canonical_of/2,             % +Text, -Key
+            parts_of/2,                 % +Text, -Positions
+            shown/2                     % +Text, -Picture
+          ]).
+:- set_module(base(system)).
+:- use_module(library(apply), [maplist/3]).
+:- use_module('../games/contract', [by_rules/1, defined/1]).
+:- use_module('../games/positions', [ask_rules/2, estimate/3, node/2, parts/2, symmetric_key/2, view/3]).
+:- use_module(game, [loaded_module/1]).
+:- use_module(wire, [text_position/2]).
+:- autoload(reports, [error_report/2]).
+
+/** <module> The rules, one position at a time, for solvers in Python
+
+Text is a position as position_text/2 writes it.
+*/
+
+%!  nodes(+Texts, -Nodes) is det.
+%
+%   A fault is reported in its node's place.
+
+nodes(Texts, Nodes) :-
+    maplist(node_reply, Texts, Nodes).
+
+node_reply(Text, Reply) :-
+    text_position(Text, Position),
+    Error = error(game_fault(_, _), _),
+    catch(( node(Position, Node), reply(Node, Reply) ),
+          Error,
+          ( error_report(Error, Report), Reply = [fault, Report] )).
+
+reply(end(Payoffs, Seat), [end, Payoffs, Mover]) :-
+    ( Seat == none -> Mover = null ; Mover = Seat ).
+reply(turn(Seat, Moves), [turn, Seat, Pairs]) :-
+    maplist(move_reply, Moves, Pairs).
+reply(chance(Outcomes), [chance, Triples]) :-
+    maplist(outcome_reply, Outcomes, Triples).
+reply(simultaneous(Choices, Results), [simultaneous, Names, Positions]) :-
+    maplist(maplist(name_reply), Choices, Names),
+    maplist(result_reply, Results, Positions).
+
+move_reply(Move-Next, [move(Move), position(Next)]).
+outcome_reply(Probability-(Move-Next), [move(Move), Probability, position(Next)]).
+name_reply(Move, move(Move)).
+result_reply(_-Next, position(Next)).
+position_reply(Position, position(Position)).
+
+%!  estimate_of(+Text, +Seat, -Number) is det.
+%!  view_of(+Text, +Seat, -View:string) is det.
+%!  canonical_of(+Text, -Key) is det.
+%!  parts_of(+Text, -Positions) is det.
+
+estimate_of(Text, Seat, Number) :-
+    text_position(Text, Position),
+    estimate(Position, Seat, Number).
+
+view_of(Text, Seat, Written) :-
+    text_position(Text, Position),
+    view(Position, Seat, View),
+    written(View, Written).
+
+canonical_of(Text, Key) :-
+    text_position(Text, Position),
+    symmetric_key(Position, Key).
+
+parts_of(Text, Replies) :-
+    text_position(Text, Position),
+    parts(Position, Parts),
+    maplist(position_reply, Parts, Replies).
+
+%!  shown(+Text, -Picture:string) is det.
+%
+%   What show/1 prints, or else the state.
+
+shown(Text, Picture) :-
+    text_position(Text, Position),
+    Position = at(_, State, _),
+    (   defined(show),
+        ask_rules(Position, with_output_to(string(Printed), by_rules(show(State))))
+    ->  split_string(Printed, "", "\n", [Picture])
+    ;   written(State, Picture)
+    ).
+
+written(Term, Text) :-
+    loaded_module(Module),
+    copy_term(Term, Copy),
+    numbervars(Copy, 0, _, [singletons(true)]),
+    format(string(Text), "~W", [Copy, [quoted(true), numbervars(true), module(Module)]]).

@@ -1,0 +1,95 @@
+:- module(bridge_server,
+          [ serve/2                     % +InputDescriptor, +OutputDescriptor
+          ]).
+:- set_module(base(system)).
+:- use_module(library(lists), [append/3]).
+:- use_module('../games/positions', [last_asked/1, played/2]).
+:- use_module('../games/tables', [nodes_entered/1]).
+:- use_module(wire, [write_json/2]).
+:- autoload(reports, [error_report/2]).
+
+/** <module> Answers the Python side, one request at a time
+
+A request is the term request(File, Name, Arguments, StackLimit). It
+calls Name in the module of File, in this folder, with one more argument
+for the reply. Each message back is a line of JSON: ["ok", Reply],
+["error", Report] or ["progress", Positions].
+*/
+
+:- dynamic channel/1, started_at/1.
+
+%!  serve(+InputDescriptor, +OutputDescriptor) is det.
+%
+%   Returns at the end of the input.
+
+serve(InputDescriptor, OutputDescriptor) :-
+    open_descriptor(InputDescriptor, read, In),
+    open_descriptor(OutputDescriptor, write, Out),
+    assertz(channel(Out)),
+    set_prolog_flag(debug_on_error, false),
+    set_prolog_flag(encoding, utf8),
+    at_halt(report_halt),
+    repeat,
+    read_term(In, Request, [double_quotes(string), module(bridge_server)]),
+    (   Request == end_of_file
+    ->  !
+    ;   once(respond(Request)),
+        fail
+    ).
+
+open_descriptor(Descriptor, Mode, Stream) :-
+    format(atom(Path), "/dev/fd/~d", [Descriptor]),
+    open(Path, Mode, Stream, [encoding(utf8), bom(false)]).
+
+respond(request(File, Name, Arguments, StackLimit)) :-
+    nodes_entered(Nodes),
+    retractall(started_at(_)),
+    assertz(started_at(Nodes)),
+    set_prolog_flag(stack_limit, StackLimit),
+    set_prolog_flag(table_space, StackLimit),
+    catch(answered(File, Name, Arguments), Error, complain(Error)).
+
+answered(File, Name, Arguments) :-
+    service(File, Module),
+    append(Arguments, [Reply], All),
+    Goal =.. [Name|All],
+    (   call(Module:Goal)
+    ->  send(["ok", Reply])
+    ;   throw(error(determinism_error(Module:Name, det, fail, guard), _))
+    ).
+
+service(File, Module) :-
+    atom_concat(bridge_, File, Module),
+    (   module_property(Module, file(_))
+    ->  true
+    ;   module_property(bridge_server, file(Here)),
+        absolute_file_name(File, Path, [relative_to(Here), file_type(prolog), access(read)]),
+        use_module(Path, [])
+    ).
+
+% From version 9.3.8, halt/1 unwinds the stack first.
+complain(unwind(halt(_))) :- !, report_halt.
+complain(Error) :-
+    error_report(Error, Report),
+    send(["error", Report]).
+
+report_halt :-
+    (   last_asked(Position)
+    ->  played(Position, Moves)
+    ;   Moves = none
+    ),
+    error_report(error(game_fault(halted, Moves), _), Report),
+    send(["halted", Report]).
+
+% The whole line is made first, so that an error cannot leave half a message.
+send(Message) :-
+    channel(Out),
+    with_output_to(string(Line), ( current_output(Draft), write_json(Draft, Message) )),
+    write(Out, Line),
+    nl(Out),
+    flush_output(Out).
+
+games_tables:on_progress(Total) :-
+    started_at(Before),
+    Positions is Total - Before,
+    send(["progress", Positions]).

@@ -1,0 +1,107 @@
+:- module(games,
+          [ win/1,                      % +State
+            lose/1,                     % +State
+            draw/1,                     % +State
+            value/3,                    % +State, ?Player, -Value
+            value_bounds/4,             % +State, ?Player, -Low, -High
+            best_move/2,                % +State, -Move
+            minimax/3,                  % +State, -Move, -Value
+            alphabeta/3,                % +State, -Move, -Value
+            alphabeta/4,                % +State, -Move, -Value, +Options
+            maxn/3                      % +State, -Move, -Values
+          ]).
+:- set_module(base(system)).
+:- use_module(games/session, [question/2, asked_for/2]).
+:- use_module(games/textbook, [textbook_move/5]).
+:- use_module(games/values, [guarantee/5, chosen_move/3]).
+:- use_module(games/winning, [outcome/2]).
+
+/** <module> Who wins a game, from its rules
+
+Load this module, consult a rules file, and ask:
+
+```
+?- use_module('prolog/games'), consult('examples/grundy.pl').
+?- lose([7]).
+true.
+?- alphabeta([6], Move, Value).
+Move = split(6, 2),
+Value = 1.
+```
+
+docs/prolog-rules.md says what a rules file defines. Without to_move/2
+the first player is to move. Every question reads the rules afresh, and
+a fault in them throws: failure only ever means false.
+*/
+
+%!  win(+State) is semidet.
+%!  lose(+State) is semidet.
+%!  draw(+State) is semidet.
+%
+%   The player to move can force a win; the others can force that
+%   player to lose; or neither.
+
+win(State)  :- question(State, Position), outcome(Position, win).
+lose(State) :- question(State, Position), outcome(Position, loss).
+draw(State) :- question(State, Position), outcome(Position, draw).
+
+%!  value(+State, +Player, -Value) is det.
+%!  value(+State, -Player, -Value) is multi.
+%
+%   Player can guarantee Value, whatever the others do. It is a float
+%   only where chance inside a cycle leaves it between two bounds.
+
+value(State, Player, Value) :-
+    value_bounds(State, Player, Low, High),
+    (   Low =:= High
+    ->  Value = Low
+    ;   Value is float((Low + High) rdiv 2)
+    ).
+
+%!  value_bounds(+State, +Player, -Low, -High) is det.
+%!  value_bounds(+State, -Player, -Low, -High) is multi.
+%
+%   The value lies between two rationals, at most 2e-12 apart.
+
+value_bounds(State, Player, Low, High) :-
+    question(State, Position),
+    asked_for(Player, Seat),
+    guarantee(auto, Position, Seat, Low0, High0),
+    Low-High = Low0-High0.
+
+%!  best_move(+State, -Move) is semidet.
+%
+%   Move keeps the mover's value, and makes progress towards it. Fails
+%   where no player has a move.
+
+best_move(State, Move) :-
+    question(State, Position),
+    chosen_move(auto, Position, Chosen-_),
+    Move = Chosen.
+
+%!  minimax(+State, -Move, -Value) is det.
+%!  alphabeta(+State, -Move, -Value) is det.
+%!  alphabeta(+State, -Move, -Value, +Options) is det.
+%
+%   The textbook searches, for the player to move. Move is the first
+%   best move, or `none` where no player has one. The option is
+%   cutoff(equal), the default, or cutoff(strict).
+
+minimax(State, Move, Value) :-
+    question(State, Position),
+    textbook_move(minimax, [], Position, Move, Value).
+
+alphabeta(State, Move, Value) :-
+    alphabeta(State, Move, Value, []).
+
+alphabeta(State, Move, Value, Options) :-
+    question(State, Position),
+    textbook_move(alphabeta, Options, Position, Move, Value).
+
+%!  maxn(+State, -Move, -Values) is det.
+%
+%   Values are the payoffs when each player maximises their own.
+
+maxn(State, Move, Values) :-
+    question(State, Position),
+    textbook_move(maxn, [], Position, Move, Values).

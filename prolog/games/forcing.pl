@@ -1,0 +1,97 @@
+:- module(games_forcing,
+          [ forced/5                    % +Side, +Members, +Aim, :Cap, -Found
+          ]).
+:- set_module(base(system)).
+:- set_prolog_flag(optimise, true).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(heaps), [add_to_heap/4, get_from_heap/4, list_to_heap/2]).
+:- use_module(library(lists), [member/2]).
+:- use_module(graph, [predecessors/3, same_component/3, successors/2, vertex/3]).
+:- use_module(sides, [owner/3, side_graph/2, worth/3]).
+
+/** <module> Who can force play out of a component, and at what gain
+
+```
+?- forced(Side, [2, 1], gain, uncapped, Found).     % 1 -> 2 -> 1, and we can leave from 2 to a win
+Found = [2-worth(1, 1, 3), 1-worth(1, 2, 2)].
+```
+
+This is the retrograde step. Work backwards from the best exits: a
+vertex is settled by the first settled move of the side that wants to
+leave, and by the last move of the side that would rather stay.
+*/
+
+:- meta_predicate forced(+, +, +, 3, -).
+
+%!  forced(+Side, +Members, +Aim, :Cap, -Found) is det.
+%
+%   Found lists Id-worth(Level, Distance, Choice) for the members from
+%   which an exit can be forced whose value is Level or more (Aim is
+%   `gain`), or whose value is -Level or less (Aim is `loss`, and chance
+%   sides with the opponents). Level is positive, and at each vertex is
+%   lowered by call(Cap, Id, Level0, Level).
+
+forced(Side, Members, Aim, Cap, Found) :-
+    findall(Event, exit(Side, Members, Aim, Event), Exits),
+    list_to_heap(Exits, Events),
+    setup_call_cleanup(trie_new(Heard), spread(Events, work(Side, Aim, Cap, Heard), Found), trie_destroy(Heard)).
+
+% The heap gives the highest level first, and the nearest end within a level.
+exit(Side, Members, Aim, priority(Negated, Distance)-(Id-Exit)) :-
+    side_graph(Side, Graph),
+    member(Id, Members),
+    vertex(Graph, Id, Vertex),
+    successors(Vertex, Results),
+    member(Exit, Results),
+    \+ same_component(Graph, Id, Exit),
+    worth(Side, Exit, worth(Value, Distance, _)),
+    ( Aim == gain -> Negated is -Value ; Negated = Value ),
+    Negated < 0.
+
+spread(Events0, Work, Found) :-
+    (   get_from_heap(Events0, priority(Negated, Further), Id-Choice, Events1)
+    ->  Work = work(Side, _, Cap, _),
+        (   settles(Work, Id),
+            Offered is -Negated,
+            call(Cap, Id, Offered, Level),
+            Level > 0
+        ->  Distance is Further + 1,
+            Found = [Id-worth(Level, Distance, Choice)|Rest],
+            announce(Side, Id, Level, Distance, Events1, Events)
+        ;   Found = Rest,
+            Events = Events1
+        ),
+        spread(Events, Work, Rest)
+    ;   Found = []
+    ).
+
+settles(work(Side, Aim, _, Heard), Id) :-
+    (   trie_lookup(Heard, Id, Waiting)
+    ->  true
+    ;   owner(Side, Id, Owner),
+        moves_needed(Aim, Owner, Side, Id, Waiting)
+    ),
+    Left is Waiting - 1,
+    trie_update(Heard, Id, Left),
+    Left =:= 0.
+
+moves_needed(Aim, Owner, Side, Id, Count) :-
+    (   memberchk(Aim-Owner, [gain-ours, loss-theirs, loss-chance])
+    ->  Count = 1
+    ;   side_graph(Side, Graph),
+        vertex(Graph, Id, Vertex),
+        successors(Vertex, Results),
+        length(Results, Count)
+    ).
+
+announce(Side, Id, Level, Distance, Events0, Events) :-
+    side_graph(Side, Graph),
+    predecessors(Graph, Id, Earlier),
+    Negated is -Level,
+    foldl(tell(Graph, Id, priority(Negated, Distance)), Earlier, Events0, Events).
+
+tell(Graph, Id, Priority, Earlier, Events0, Events) :-
+    (   same_component(Graph, Id, Earlier)
+    ->  add_to_heap(Events0, Priority, Earlier-Id, Events)
+    ;   Events = Events0
+    ).

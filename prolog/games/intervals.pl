@@ -1,0 +1,91 @@
+:- module(games_intervals,
+          [ raise_lower_bounds/2        % +Side, +Members
+          ]).
+:- set_module(base(system)).
+:- set_prolog_flag(optimise, true).
+:- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
+:- use_module(library(lists), [member/2]).
+:- use_module(forcing, [forced/5]).
+:- use_module(graph, [same_component/3, successors/2, vertex/3]).
+:- use_module(sides, [backed_up/3, owner/3, set_worth/3, side_graph/2, value_of/3]).
+
+/** <module> Chance inside a cycle: bounds that are always true
+
+```
+?- consult('examples/stay_or_gamble.pl'), value_bounds(home, ann, Low, High).
+Low = High, High = 0.
+```
+
+Start below the value and only ever take sound steps upwards, rounding
+down. Minimax steps alone can stall below zero, because they never learn
+that staying in a loop for ever pays 0. So they alternate with a second
+step: a vertex is worth at least the worst exit that the opponents and
+chance together can force, or 0 if they can force no loss. A point that
+neither step can raise is the value, but for the rounding. The upper
+bound is the opponents' lower bound, negated.
+*/
+
+%!  raise_lower_bounds(+Side, +Members) is det.
+%
+%   Give every member of a component its lower bound. All exits have one.
+
+raise_lower_bounds(Side, Members) :-
+    aggregate_all(min(Value), ( Value = 0 ; exit_value(Side, Members, Value) ), Least),
+    Floor is floor(Least),
+    forall(member(Id, Members), set_worth(Side, Id, worth(Floor, 0, none))),
+    climb(Side, Members),
+    forall(member(Id, Members), choose_safely(Side, Id)).
+
+exit_value(Side, Members, Value) :-
+    side_graph(Side, Graph),
+    member(Id, Members),
+    vertex(Graph, Id, Vertex),
+    successors(Vertex, Results),
+    member(Exit, Results),
+    \+ same_component(Graph, Id, Exit),
+    value_of(Side, Exit, Value).
+
+climb(Side, Members) :-
+    repeat,
+    aggregate_all(count, lifted(Side, Members), Lifted),
+    (   between(1, 32, Sweep),
+        aggregate_all(count, ( member(Id, Members), raised(Side, Id) ), 0)
+    ->  Sweep =:= 1,
+        Lifted =:= 0
+    ),
+    !.
+
+% The choice changes only when the bound rises, so following it makes progress.
+raised(Side, Id) :-
+    backed_up(Side, Id, worth(Exact, _, Choice)),
+    New is floor(Exact),
+    value_of(Side, Id, Old),
+    New > Old,
+    set_worth(Side, Id, worth(New, 0, Choice)).
+
+lifted(Side, Members) :-
+    forced(Side, Members, loss, known_loss(Side), Found),
+    list_to_assoc(Found, Losses),
+    member(Id, Members),
+    (   get_assoc(Id, Losses, worth(Loss, _, _))
+    ->  New is floor(-Loss)
+    ;   New = 0
+    ),
+    value_of(Side, Id, Old),
+    New > Old,
+    set_worth(Side, Id, worth(New, 0, none)).
+
+known_loss(Side, Id, Loss0, Loss) :-
+    value_of(Side, Id, Value),
+    Loss is min(Loss0, -Value).
+
+% With nothing to gain, endless play is no harm, and any move that keeps the bound will do.
+choose_safely(Side, Id) :-
+    (   owner(Side, Id, ours),
+        value_of(Side, Id, Value),
+        Value =< 0
+    ->  backed_up(Side, Id, worth(_, _, Choice)),
+        set_worth(Side, Id, worth(Value, 0, Choice))
+    ;   true
+    ).

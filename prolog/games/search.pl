@@ -1,0 +1,159 @@
+:- module(games_search,
+          [ searched_value/3,           % +Position, +Seat, -Value
+            searched_choice/3           % +Position, +Seat, -Key
+          ]).
+:- set_module(base(system)).
+:- set_prolog_flag(optimise, true).
+:- use_module(library(lists), [nth0/3]).
+:- use_module(contract, [par/1, seats/1, win_lose_draw/0]).
+:- use_module(faults, [refuse/1]).
+:- use_module(positions, [node/2, symmetric_key/2]).
+:- use_module(tables, [count_node/0, forget_table/1, table_named/2]).
+
+/** <module> The default search: null windows over a table of bounds
+
+```
+?- question([7], Position), searched_value(Position, 0, Value).
+Value = -1.
+```
+
+The search only ever asks "is the value at least Goal?". Each answer
+tightens a bound in the table, and bisection finds the value. An entry
+is bounds(Low, High, Choice), where Choice is the key of the result that
+proved the mover's bound. Following these choices therefore never goes
+round in a circle. Meeting a position that is still being searched
+throws `games_cycle`.
+*/
+
+%!  searched_value(+Position, +Seat, -Value) is det.
+%!  searched_choice(+Position, +Seat, -Key) is det.
+%
+%   What Seat can guarantee, and the symmetric_key/2 of the position to
+%   move to when it is Seat's turn. Key is `any` if nothing is at stake.
+
+searched_value(Position, Seat, Value) :-
+    solved(Position, Seat, Value, _).
+
+searched_choice(Position, Seat, Key) :-
+    solved(Position, Seat, _, Key).
+
+% While every ending met has a constant sum, the first seat's table serves both.
+solved(Position, 1, Value, Choice) :-
+    seats(2),
+    opposed,
+    solved_for(Position, 0, Theirs, Choice),
+    opposed,
+    !,
+    constant_sum(Sum),
+    Value is Sum - Theirs.
+solved(Position, Seat, Value, Choice) :-
+    solved_for(Position, Seat, Value, Choice).
+
+opposed :-
+    table_named(bounds(0), Table),
+    \+ trie_lookup(Table, unopposed, _).
+
+constant_sum(0)   :- win_lose_draw, !.
+constant_sum(Sum) :- par(Par), Sum is 2 * Par.
+
+solved_for(Position, Seat, Value, Choice) :-
+    table_named(bounds(Seat), Table),
+    (   win_lose_draw
+    ->  Unknown = bounds(-1, 1, any)
+    ;   Unknown = bounds(-1.0Inf, 1.0Inf, any)
+    ),
+    catch(settle(search(Table, Seat, Unknown), Position, 1, Value, Choice),
+          Error,
+          ( forget_table(bounds(Seat)), throw(Error) )).
+
+settle(Search, Position, Step, Value, Choice) :-
+    symmetric_key(Position, Key),
+    known(Search, Key, bounds(Low, High, Chosen)),
+    (   Low == High
+    ->  Value = Low,
+        Choice = Chosen
+    ;   next_goal(Low, High, Step, Goal),
+        test(Search, Position, Goal, _),
+        Wider is 2 * Step,
+        settle(Search, Position, Wider, Value, Choice)
+    ).
+
+% The goal lies above Low and at or below High, so either answer makes progress.
+next_goal(Low, High, _, Goal)    :- float(Low), float(High), !, par(Goal).
+next_goal(Low, High, Step, Goal) :- float(High), !, Goal is Low + Step.
+next_goal(Low, High, Step, Goal) :- float(Low), !, Goal is High - Step + 1.
+next_goal(Low, High, _, Goal)    :- integer(Low), integer(High), !, Goal is (Low + High + 1) div 2.
+next_goal(Low, High, _, Goal)    :- Goal is (Low + High) rdiv 2.
+
+known(search(Table, _, Unknown), Key, Bounds) :-
+    (   trie_lookup(Table, Key, Entry)
+    ->  ( Entry = open(_) -> throw(games_cycle) ; Bounds = Entry )
+    ;   Bounds = Unknown
+    ).
+
+% Bound is a lower bound if it reaches Goal, and an upper bound if it falls short.
+test(Search, Position, Goal, Bound) :-
+    test(Search, Position, Goal, _, Bound).
+
+test(Search, Position, Goal, Key, Bound) :-
+    count_node,
+    symmetric_key(Position, Key),
+    known(Search, Key, Old),
+    Old = bounds(Low, High, _),
+    (   rational(Low), Low >= Goal
+    ->  Bound = Low
+    ;   rational(High), High < Goal
+    ->  Bound = High
+    ;   arg(1, Search, Table),
+        trie_update(Table, Key, open(_)),
+        node(Position, Node),
+        tightened(Node, Search, Goal, Old, New, Bound),
+        trie_update(Table, Key, New)
+    ).
+
+tightened(end(Payoffs, _), search(Table, Seat, _), _, _, bounds(Value, Value, any), Value) :-
+    nth0(Seat, Payoffs, Value),
+    (   Payoffs = [A, B], constant_sum(Sum), A + B =:= Sum
+    ->  true
+    ;   trie_update(Table, unopposed, true)
+    ).
+tightened(turn(Mover, Moves), Search, Goal, bounds(Low, High, Chosen), New, Bound) :-
+    (   arg(2, Search, Mover)
+    ->  some_reaches(Moves, Search, Goal, none, Bound, Key),
+        ( Bound >= Goal -> New = bounds(Bound, High, Key) ; New = bounds(Low, Bound, Chosen) )
+    ;   some_falls_short(Moves, Search, Goal, none, Bound, Key),
+        ( Bound < Goal -> New = bounds(Low, Bound, Key) ; New = bounds(Bound, High, Chosen) )
+    ).
+tightened(chance(Outcomes), Search, _, _, bounds(Value, Value, any), Value) :-
+    expected(Outcomes, Search, 0, Value).
+tightened(simultaneous(_, _), _, _, _, _, _) :-
+    refuse(simultaneous_moves).
+
+some_reaches([], _, _, Highest, Highest, any).
+some_reaches([_-Next|Moves], Search, Goal, Highest0, Bound, Choice) :-
+    test(Search, Next, Goal, Key, Value),
+    (   Value >= Goal
+    ->  Bound = Value,
+        Choice = Key
+    ;   ( Highest0 == none -> Highest = Value ; Highest is max(Highest0, Value) ),
+        some_reaches(Moves, Search, Goal, Highest, Bound, Choice)
+    ).
+
+some_falls_short([], _, _, Lowest, Lowest, any).
+some_falls_short([_-Next|Moves], Search, Goal, Lowest0, Bound, Choice) :-
+    test(Search, Next, Goal, Key, Value),
+    (   Value < Goal
+    ->  Bound = Value,
+        Choice = Key
+    ;   ( Lowest0 == none -> Lowest = Value ; Lowest is min(Lowest0, Value) ),
+        some_falls_short(Moves, Search, Goal, Lowest, Bound, Choice)
+    ).
+
+expected([], _, Sum, Sum).
+expected([Probability-(_-Next)|Outcomes], Search, Sum0, Sum) :-
+    (   Probability =:= 0
+    ->  Sum1 = Sum0
+    ;   settle(Search, Next, 1, Value, _),
+        Sum1 is Sum0 + Probability * Value
+    ),
+    expected(Outcomes, Search, Sum1, Sum).

@@ -1,0 +1,81 @@
+:- module(games_tables,
+          [ table_named/2,              % +Name, -Trie
+            forget_table/1,             % +Name
+            forget_tables/0,
+            table_entries/1,            % -Count
+            count_node/0,
+            count_nodes/1,              % +Count
+            nodes_entered/1             % -Count
+          ]).
+:- set_module(base(system)).
+:- set_prolog_flag(optimise, true).
+:- use_module(library(lists), [sum_list/2]).
+
+/** <module> What the searches remember, and how much work they do
+
+```
+?- table_named(demo, Trie), trie_insert(Trie, key, 1), table_entries(Count).
+Count = 1.
+```
+
+A host program hears of progress by adding a clause to on_progress/1.
+*/
+
+:- thread_local named/2.
+:- multifile on_progress/1.
+
+%!  table_named(+Name, -Trie) is det.
+%
+%   The table of this name, made on first use.
+
+table_named(Name, Trie) :-
+    (   named(Name, Found)
+    ->  true
+    ;   trie_new(Found),
+        assertz(named(Name, Found))
+    ),
+    Trie = Found.
+
+%!  forget_table(+Name) is det.
+%!  forget_tables is det.
+
+forget_table(Name) :-
+    forall(retract(named(Name, Trie)), trie_destroy(Trie)).
+
+forget_tables :-
+    forget_table(_).
+
+%!  table_entries(-Count) is det.
+%
+%   How many entries all the tables hold.
+
+table_entries(Count) :-
+    findall(Size, ( named(_, Trie), trie_property(Trie, value_count(Size)) ), Sizes),
+    sum_list(Sizes, Count).
+
+%!  count_node is det.
+%!  count_nodes(+Count) is det.
+%
+%   A search has entered one more position, or Count more.
+
+count_node :-
+    count_nodes(1).
+
+count_nodes(Count) :-
+    nodes_entered(Before),
+    After is Before + Count,
+    nb_setval(games_nodes, After),
+    (   Before >> 13 =:= After >> 13
+    ->  true
+    ;   forall(on_progress(After), true)
+    ).
+
+%!  nodes_entered(-Count) is det.
+%
+%   The running total for this thread.
+
+nodes_entered(Count) :-
+    (   nb_current(games_nodes, Total)
+    ->  Count = Total
+    ;   Count = 0
+    ).

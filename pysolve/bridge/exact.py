@@ -1,0 +1,56 @@
+"""The Prolog core's exact methods, as a solver."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from pysolve.bridge.codec import Atom
+from pysolve.bridge.rules import PrologRules
+from pysolve.model.errors import RuleError
+from pysolve.model.moves import Move
+from pysolve.model.numbers import simplest
+from pysolve.model.place import Place
+from pysolve.model.solver import Answer, Solver
+
+_BATCH = 500
+
+
+class PrologSolver(Solver):
+    """`algorithm` is auto or retrograde. The tables stay in the worker between questions."""
+
+    engine = "prolog"
+
+    def __init__(self, rules: PrologRules, algorithm: str) -> None:
+        self._rules = rules
+        self._method = Atom(algorithm)
+
+    def solve(self, place: Place) -> Answer:
+        with self._rules.searching_from(place) as position:
+            return self._answers([position], "whole")[0]
+
+    def solve_each(self, places: Sequence[Place]) -> list[Answer]:
+        answers = []
+        for start in range(0, len(places), _BATCH):
+            batch = places[start : start + _BATCH]
+            try:
+                answers += self._answers([place.state_in(self._rules) for place in batch], "first")
+            except RuleError:
+                # One at a time, to learn which play reaches the fault.
+                answers += map(self.solve, batch)
+        return answers
+
+    def _answers(self, positions: list[str], length: str) -> list[Answer]:
+        replies = self._rules.worker.call("solve", "exact_answers", self._method, positions, Atom(length))
+        return [self._answer(*reply) for reply in replies]
+
+    def _answer(self, bounds: list[list[Any]], line: list[str], nodes: int, method: str) -> Answer:
+        error = max(Fraction(high - low, 2) for low, high in bounds)
+        return Answer(
+            values=[simplest(Fraction(low + high, 2)) for low, high in bounds],
+            line=list(map(Move, line)),
+            nodes=nodes,
+            algorithm=method,
+            status="approximate" if error else "exact",
+            error=simplest(error),
+            assumes=["symmetry"] if self._rules.traits.symmetry else [],
+        )

@@ -1,0 +1,142 @@
+"""One worker process: starting it, one line each way, and making sure that it ends."""
+
+import os
+import selectors
+import signal
+import subprocess
+import sys
+import time
+import weakref
+from contextlib import suppress
+from pathlib import Path
+
+from pysolve.bridge.installation import find_prolog, prolog_environment
+from pysolve.model.errors import EngineError
+from pysolve.model.files import bundled
+from pysolve.model.limits import Budget, resident_bytes
+
+_POLL_SECONDS = 0.05
+# Prolog reads and writes deep terms on the C stack, whose size only the parent shell can raise.
+_WITH_LARGE_STACK = 'ulimit -s 1048576 2>/dev/null || ulimit -s "$(ulimit -H -s)"; exec "$@"'
+
+
+class Process:
+    """The parent owns the deadline and kills, as nothing inside Prolog is safe from a user's catch/3."""
+
+    def __init__(self) -> None:
+        prolog = find_prolog()
+        request_end, self._requests = os.pipe()
+        self._replies, reply_end = os.pipe()
+        lifeline_end, lifeline = os.pipe()
+        theirs = (request_end, reply_end, lifeline_end)
+        self._ours = [self._requests, self._replies, lifeline]
+        script = Path(__file__).with_name("worker_main.py")
+        server = bundled("prolog") / "bridge" / "server.pl"
+        environment = prolog_environment() | {
+            "SWI_HOME_DIR": prolog.home,
+            "LIBSWIPL_PATH": prolog.library,
+            "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+            "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
+            # A folder that holds no init.pl and no packs of the user's.
+            **dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(server.parent)),
+        }
+        command = [sys.executable, "-P", str(script), str(server), *map(str, theirs)]
+        try:
+            self._child = subprocess.Popen(
+                ["/bin/sh", "-c", _WITH_LARGE_STACK, "sh", *command],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=None if os.environ.get("PYSOLVE_DEBUG") else subprocess.DEVNULL,
+                pass_fds=theirs,
+                env=environment,
+                start_new_session=True,
+            )
+        except OSError as error:
+            _close_all(self._ours)
+            raise EngineError(f"cannot start the Prolog worker: {error.strerror}") from None
+        finally:
+            _close_all(list(theirs))
+        os.set_blocking(self._requests, False)
+        self.pid = self._child.pid
+        self._unread = bytearray()
+        self._next_look = 0.0
+        self._finalizer = weakref.finalize(self, _stop, self._child, self._ours)
+        _running.add(self)
+
+    @property
+    def alive(self) -> bool:
+        return self._finalizer.alive
+
+    def stop(self) -> None:
+        self._finalizer()
+
+    def send(self, text: str, budget: Budget) -> None:
+        unsent = memoryview(text.encode())
+        while unsent:
+            try:
+                unsent = unsent[os.write(self._requests, unsent) :]
+            except BlockingIOError:
+                self._wait(self._requests, selectors.EVENT_WRITE, budget)
+            except BrokenPipeError:
+                raise self._death() from None
+
+    def receive(self, budget: Budget) -> bytes:
+        searched = 0
+        while (end := self._unread.find(b"\n", searched)) < 0:
+            searched = len(self._unread)
+            self._wait(self._replies, selectors.EVENT_READ, budget)
+            chunk = os.read(self._replies, 2**16)
+            if not chunk:
+                raise self._death()
+            self._unread += chunk
+        line = bytes(self._unread[:end])
+        del self._unread[: end + 1]
+        return line
+
+    def _wait(self, descriptor: int, event: int, budget: Budget) -> None:
+        with selectors.PollSelector() as selector:
+            selector.register(descriptor, event)
+            while True:
+                budget.tick(0)
+                if time.monotonic() >= self._next_look:
+                    self._next_look = time.monotonic() + _POLL_SECONDS
+                    if resident_bytes(self.pid) > budget.memory:
+                        raise budget.out_of_memory()
+                if selector.select(_POLL_SECONDS):
+                    return
+
+    def _death(self) -> EngineError:
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(1)
+        status = self._child.returncode
+        how = f"was ended by signal {-status}" if status and status < 0 else f"stopped with status {status}"
+        hint = "try again; `pysolve doctor` checks the installation, and PYSOLVE_DEBUG=1 shows Prolog's messages"
+        return EngineError(f"the Prolog worker {how} before it answered", hint=hint)
+
+    def _disown(self) -> None:
+        """After a fork the worker is still the parent's, and this copy must not hold its pipes open."""
+        if self._finalizer.detach():
+            _close_all(self._ours)
+            self._child.returncode = 0
+
+
+def _stop(child: "subprocess.Popen[bytes]", descriptors: list[int]) -> None:
+    if child.returncode is None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)
+        child.wait()
+    _close_all(descriptors)
+
+
+def _close_all(descriptors: list[int]) -> None:
+    while descriptors:
+        os.close(descriptors.pop())
+
+
+def _disown_all() -> None:
+    for process in list(_running):
+        process._disown()
+
+
+_running: "weakref.WeakSet[Process]" = weakref.WeakSet()
+os.register_at_fork(after_in_child=_disown_all)

@@ -1,0 +1,130 @@
+"""Rules that live in Prolog, behind the one protocol. A state is the text of a position."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import product
+from typing import Any
+
+from pysolve.bridge.codec import from_tokens, to_tokens
+from pysolve.bridge.worker import Worker
+from pysolve.model.definition import Setup
+from pysolve.model.errors import InputError, RuleError
+from pysolve.model.moves import Move
+from pysolve.model.numbers import Exact
+from pysolve.model.place import Place
+from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Traits, Turn
+from pysolve.model.source import Source
+
+_BATCH = 500
+_CACHED_NODES = 200_000
+
+
+class PrologRules(Rules):
+    """`generated` marks a program that one of our own front ends wrote."""
+
+    def __init__(self, source: Source, setup: Setup, *, generated: bool = False) -> None:
+        self.worker = Worker(source)
+        self._cache: dict[str, Node] = {}
+        try:
+            self.warnings = self.worker.load()
+            described = self.worker.prepare("game", "describe", setup.convention, not generated)
+            self.warnings += self.worker.warnings(described["warnings"])
+            self.players = tuple(described["players"])
+            self.traits = _traits(described)
+            self.initial = self._start(setup)
+        except BaseException:
+            self.worker.close()
+            raise
+
+    def node(self, state: State) -> Node:
+        node = self._cache.get(state) or self.nodes([state])[0]
+        if isinstance(node, RuleError):
+            raise node
+        return node
+
+    def nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
+        found = {state: self._cache.get(state) for state in states}
+        missing = [state for state, node in found.items() if node is None]
+        fetched = dict(zip(missing, self.fresh_nodes(missing), strict=True))
+        if len(self._cache) > _CACHED_NODES:
+            self._cache = {}
+        self._cache.update((state, node) for state, node in fetched.items() if not isinstance(node, RuleError))
+        return [found[state] or fetched[state] for state in states]
+
+    def fresh_nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
+        """As `nodes`, but the rules are really asked again."""
+        batches = (states[start : start + _BATCH] for start in range(0, len(states), _BATCH))
+        return [self._node(reply) for batch in batches for reply in self.worker.call("rules", "nodes", batch)]
+
+    def estimate(self, state: State, player: int) -> Exact:
+        number: Exact = self.worker.call("rules", "estimate_of", state, player)
+        return number
+
+    def view(self, state: State, player: int) -> Hashable:
+        return str(self.worker.call("rules", "view_of", state, player))
+
+    def canonical(self, state: State) -> Hashable:
+        return str(self.worker.call("rules", "canonical_of", state))
+
+    def parts(self, state: State) -> Sequence[State]:
+        return list(self.worker.call("rules", "parts_of", state))
+
+    def show(self, state: State) -> str:
+        return str(self.worker.call("rules", "shown", state))
+
+    def query(self, goal: str, bindings: Mapping[str, Any], limit: int) -> tuple[list[dict[str, Any]], str]:
+        """The first answers to a goal, and what it printed."""
+        given = [list(bindings), to_tokens(list(bindings.values()))]
+        names, rows, output = self.worker.call("query", "answers", goal, given, limit)
+        # The goal may have changed the database.
+        self._cache = {}
+        return [dict(zip(names, from_tokens(row), strict=True)) for row in rows], output
+
+    @contextmanager
+    def searching_from(self, place: Place) -> Iterator[str]:
+        """The place as Prolog knows it. A fault below it gets the whole play from the start."""
+        position = place.state_in(self)
+        try:
+            yield position
+        except RuleError as fault:
+            raise place.explain(fault) from None
+
+    def _start(self, setup: Setup) -> str:
+        given: list[Any] | None = None
+        if isinstance(setup.state, str):
+            given = ["text", setup.state]
+        elif setup.state is not None:
+            given = ["term", to_tokens(setup.state)]
+        if setup.turn is not None and setup.turn not in self.players:
+            hint = f"the players are {', '.join(self.players)}"
+            raise InputError(f"there is no player {setup.turn}", hint=hint)
+        turn = None if setup.turn is None else self.players.index(setup.turn)
+        return str(self.worker.call("game", "start", given, turn))
+
+    def _node(self, reply: list[Any]) -> Node | RuleError:
+        match reply:
+            case ["turn", seat, moves]:
+                return Turn(seat, [(Move(move), state) for move, state in moves])
+            case ["end", payoffs, seat]:
+                return End(tuple(payoffs), seat)
+            case ["chance", outcomes]:
+                return Chance([(Move(move), probability, state) for move, probability, state in outcomes])
+            case ["simultaneous", names, states]:
+                choices = [list(map(Move, moves)) for moves in names]
+                return Simultaneous(choices, dict(zip(product(*choices), states, strict=True)))
+        fault = self.worker.error(reply[1])
+        return RuleError(fault.message, fault.location, fault.hint)
+
+
+def _traits(described: dict[str, Any]) -> Traits:
+    defines = described["defines"]
+    return Traits(
+        chance="chance" in defines,
+        numeric=described["numeric"],
+        hidden="view" in defines,
+        simultaneous="choice" in defines,
+        estimate="estimate" in defines,
+        symmetry="canonical" in defines,
+        parts="parts" in defines,
+        par=described["par"],
+    )

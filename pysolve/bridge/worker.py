@@ -1,0 +1,136 @@
+"""A Prolog program that answers requests, and is loaded again whenever its process has ended."""
+
+import os
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pysolve.bridge.codec import Atom, argument_text, read_message
+from pysolve.bridge.process import Process
+from pysolve.model.errors import (
+    EngineError,
+    InputError,
+    Location,
+    NotApplicable,
+    PysolveError,
+    RuleError,
+    did_you_mean,
+)
+from pysolve.model.limits import budget
+from pysolve.model.moves import Move
+from pysolve.model.source import Source, read_source
+
+Request = tuple[str, str, Sequence[Any]]
+_ERRORS = {"input": InputError, "rule": RuleError, "refusal": NotApplicable, "engine": EngineError}
+
+
+class Worker:
+    """Safe to share between threads and across `fork`. Requests name a file in prolog/bridge/."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._path = str(source.path or Path(Path(source.name).name).absolute())
+        self._preparations: list[Request] = []
+        self._process: Process | None = None
+        self._locks: dict[int, threading.Lock] = {}
+
+    def load(self) -> list[str]:
+        """Load the source, and return Prolog's warnings."""
+        return self.warnings(self.prepare("game", "load", self._path, self.source.text))
+
+    def prepare(self, file: str, name: str, *arguments: Any) -> Any:
+        """A request that every later process repeats before it answers anything else."""
+        reply = self.call(file, name, *arguments)
+        self._preparations.append((file, name, arguments))
+        return reply
+
+    def call(self, file: str, name: str, *arguments: Any) -> Any:
+        """Call `name(Arguments..., Reply)`, within the budget in force."""
+        # A lock that another thread held at a fork would never be released in the child.
+        lock = self._locks.setdefault(os.getpid(), threading.Lock())
+        while not lock.acquire(timeout=0.05):
+            budget().tick(0)
+        try:
+            kind, reply = self._exchange((file, name, arguments))
+        finally:
+            lock.release()
+        if kind != "ok":
+            raise self.error(reply)
+        return reply
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process and self._process.alive else None
+
+    def close(self) -> None:
+        if self._process:
+            self._process.stop()
+
+    def warnings(self, said: list[list[Any]]) -> list[str]:
+        return [f"{self._location(*place) or self.source.name}: {message}" for message, *place in said]
+
+    def error(self, report: dict[str, Any]) -> PysolveError:
+        """One of our errors, from what prolog/bridge/reports.pl wrote."""
+        if report["kind"] == "memory":
+            return budget().out_of_memory()
+        message = _lowercase_start(report["message"])
+        if report["kind"] == "text":
+            typed = Source("<text>", report["text"])
+            return InputError(message, typed.at_offset(min(report["offset"], len(typed.text))))
+        location = self._location(report.get("file"), report.get("line"), report.get("column"))
+        hint = report.get("hint") or None
+        if "missing" in report:
+            hint = did_you_mean(report["missing"], report["known"]) or "define it, or declare it dynamic"
+        elif message.startswith("syntax error"):
+            hint = "look just before the caret for a missing comma, bracket or full stop"
+        if location is None and report["kind"] in ("input", "rule"):
+            location = self.source.at()
+        moves = report.get("moves")
+        return _ERRORS[report["kind"]](message, location, hint, moves and list(map(Move, moves)))
+
+    def _location(self, file: str | None, line: int | None, column: int | None) -> Location | None:
+        if file is None:
+            return None
+        if file == self._path:
+            return self.source.at(line, column)
+        try:
+            return read_source(file).at(line, column)
+        except InputError:
+            return Location(file, line, column)
+
+    def _exchange(self, request: Request) -> tuple[str, Any]:
+        try:
+            pending = [request]
+            if self._process is None or not self._process.alive:
+                self._process = Process()
+                pending = [*self._preparations, request]
+            for each in pending:
+                kind, reply = _ask(self._process, each)
+                if kind != "ok":
+                    if kind == "halted" or reply["kind"] == "memory" or each is not request:
+                        self.close()
+                    break
+        except BaseException:
+            # A limit or Ctrl-C leaves Prolog in mid-search.
+            self.close()
+            raise
+        return kind, reply
+
+
+def _ask(process: Process, request: Request) -> tuple[str, Any]:
+    file, name, arguments = request
+    limits = budget()
+    parts = (Atom(file), Atom(name), arguments, limits.memory)
+    process.send(f"request({','.join(map(argument_text, parts))}).\n", limits)
+    counted = 0
+    while True:
+        kind, reply = read_message(process.receive(limits))
+        if kind != "progress":
+            return kind, reply
+        limits.tick(reply - counted)
+        counted = reply
+
+
+def _lowercase_start(message: str) -> str:
+    return message.replace("Syntax error: ", "syntax error: ", 1).strip()
