@@ -14,7 +14,7 @@
 :- use_module('../games/positions', [ask_rules/2, node/2, position/2]).
 :- use_module('../games/session', [keep_rules/1]).
 :- use_module(loader, [load_program/4]).
-:- autoload(program, [body_goal/2, mentions/1, program_clause/3]).
+:- use_module(program, [body_goal/2, mentions/1, program_clause/3]).
 :- autoload(query, [read_users_term/3]).
 :- autoload(terms, [tokens_term/2]).
 
@@ -48,13 +48,15 @@ said_reply(said(Message, File, Line, Column), [Message, File, Line, Column]).
 %   Take the loaded file as the rules. Thorough is false for programs
 %   that we wrote ourselves.
 
-describe(_Convention, Thorough, object([players-Players, defines-Names, numeric-Numeric, par-Par, warnings-Warnings])) :-
+describe(_Convention, Thorough, object([ players-Players, defines-Names, numeric-Numeric,
+                                         unmentioned-Unmentioned, par-Par, warnings-Warnings ])) :-
     loaded_module(Module),
     keep_rules(Module),
     findall(Text, ( player(_, Name), player_text(Name, Text) ), Players),
     findall(Name, ( contract_predicate(Name/_), defined(Name) ), Names),
     par(Par),
-    ( \+ win_lose_draw, ( Thorough == false ; mentions(payoffs) ) -> Numeric = true ; Numeric = false ),
+    ( win_lose_draw -> Numeric = false ; Numeric = true ),
+    ( Numeric == true, Thorough == true, \+ mentions(payoffs) -> Unmentioned = true ; Unmentioned = false ),
     findall(Warning, ( Thorough == true, ignored_predicate(Module, Warning) ), Warnings).
 
 player_text(Name, Text) :-

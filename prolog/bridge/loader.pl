@@ -3,7 +3,7 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
-:- autoload(program, [reaches/3]).
+:- use_module(program, [reaches/3]).
 
 /** <module> Loading a rules file, strictly and without starting it
 

@@ -7,6 +7,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../games/tables', [forget_tables/0]).
 :- use_module(game, [loaded_module/1]).
 :- use_module(terms, [term_tokens/2, tokens_term/2]).
 
@@ -62,8 +63,9 @@ answers(Text, [Given, Tokens], Limit, [Shown, Rows, Output]) :-
     exclude(unwanted(Bound), Names, Free),
     maplist(name_and_variable, Free, Pairs),
     pairs_keys_values(Pairs, Shown, Variables),
-    with_output_to(string(Output),
-                   findall(Row, ( limit(Limit, asked(Module:Goal)), term_tokens(Variables, Row) ), Rows)).
+    Answer = ( limit(Limit, asked(Module:Goal)), term_tokens(Variables, Row) ),
+    % The goal may change the rules' facts, which would leave the tables wrong.
+    call_cleanup(with_output_to(string(Output), findall(Row, Answer, Rows)), forget_tables).
 
 asked(Goal) :-
     catch(Goal, Error, true),

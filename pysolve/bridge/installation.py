@@ -35,7 +35,9 @@ def find_prolog() -> Installation:
     if chosen := os.environ.get("PYSOLVE_SWIPL"):
         executable = shutil.which(chosen)
         if executable is None:
-            raise EngineError(f"PYSOLVE_SWIPL is {chosen}, which is not a program", hint="set it to swipl's path")
+            raise EngineError(
+                f"PYSOLVE_SWIPL is {chosen}, which is not a program", hint="set it to swipl's path"
+            )
     else:
         executable = shutil.which("swipl", path=Path(sys.prefix, "bin")) or shutil.which("swipl")
     if executable is None:

@@ -110,7 +110,9 @@ class Process:
             self._child.wait(1)
         status = self._child.returncode
         how = f"was ended by signal {-status}" if status and status < 0 else f"stopped with status {status}"
-        hint = "try again; `pysolve doctor` checks the installation, and PYSOLVE_DEBUG=1 shows Prolog's messages"
+        hint = (
+            "try again; `pysolve doctor` checks the installation, and PYSOLVE_DEBUG=1 shows Prolog's messages"
+        )
         return EngineError(f"the Prolog worker {how} before it answered", hint=hint)
 
     def _disown(self) -> None:

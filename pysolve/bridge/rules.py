@@ -48,7 +48,9 @@ class PrologRules(Rules):
         fetched = dict(zip(missing, self.fresh_nodes(missing), strict=True))
         if len(self._cache) > _CACHED_NODES:
             self._cache = {}
-        self._cache.update((state, node) for state, node in fetched.items() if not isinstance(node, RuleError))
+        self._cache.update(
+            (state, node) for state, node in fetched.items() if not isinstance(node, RuleError)
+        )
         return [found[state] or fetched[state] for state in states]
 
     def fresh_nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
@@ -121,6 +123,7 @@ def _traits(described: dict[str, Any]) -> Traits:
     return Traits(
         chance="chance" in defines,
         numeric=described["numeric"],
+        payoffs_unmentioned=described["unmentioned"],
         hidden="view" in defines,
         simultaneous="choice" in defines,
         estimate="estimate" in defines,

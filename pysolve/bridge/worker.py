@@ -1,7 +1,5 @@
 """A Prolog program that answers requests, and is loaded again whenever its process has ended."""
 
-import os
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +16,7 @@ from pysolve.model.errors import (
     did_you_mean,
 )
 from pysolve.model.limits import budget
+from pysolve.model.locks import PatientLock
 from pysolve.model.moves import Move
 from pysolve.model.source import Source, read_source
 
@@ -33,7 +32,7 @@ class Worker:
         self._path = str(source.path or Path(Path(source.name).name).absolute())
         self._preparations: list[Request] = []
         self._process: Process | None = None
-        self._locks: dict[int, threading.Lock] = {}
+        self._turns = PatientLock()
 
     def load(self) -> list[str]:
         """Load the source, and return Prolog's warnings."""
@@ -47,14 +46,8 @@ class Worker:
 
     def call(self, file: str, name: str, *arguments: Any) -> Any:
         """Call `name(Arguments..., Reply)`, within the budget in force."""
-        # A lock that another thread held at a fork would never be released in the child.
-        lock = self._locks.setdefault(os.getpid(), threading.Lock())
-        while not lock.acquire(timeout=0.05):
-            budget().tick(0)
-        try:
+        with self._turns:
             kind, reply = self._exchange((file, name, arguments))
-        finally:
-            lock.release()
         if kind != "ok":
             raise self.error(reply)
         return reply

@@ -54,8 +54,10 @@ class Traits:
     """What the rules may contain, as far as is known without playing."""
 
     chance: bool = False
-    # Endings other than win, lose and draw.
+    # False promises that every ending is win, lose or draw.
     numeric: bool = False
+    # The text of the rules names no payoffs, though that could not be promised.
+    payoffs_unmentioned: bool = False
     # Views or information sets.
     hidden: bool = False
     simultaneous: bool = False
@@ -64,6 +66,11 @@ class Traits:
     parts: bool = False
     # The payoff that counts as a draw.
     par: Exact = 0
+
+    @property
+    def wins_are_infinite(self) -> bool:
+        """Whether, under a depth limit, a win or loss outranks every estimate."""
+        return not self.chance and (not self.numeric or self.payoffs_unmentioned)
 
 
 class Rules(ABC):

@@ -26,6 +26,8 @@ class Answer:
     algorithm: str
     status: Status = "exact"
     error: Exact = 0
+    # Whether hidden or simultaneous moves bear on the values, so that nobody "wins".
+    unseen_moves: bool = False
     # The unchecked claims that were used: "symmetry" or "parts".
     assumes: Sequence[str] = ()
     # Sentences for the reader, such as what was cut short.

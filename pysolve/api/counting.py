@@ -1,0 +1,7 @@
+"""The sizes of a game."""
+
+from pysolve.api.base import PositionBase
+
+
+class Counting(PositionBase):
+    pass

@@ -1,0 +1,7 @@
+"""The normal form."""
+
+from pysolve.api.base import PositionBase
+
+
+class Matrices(PositionBase):
+    pass

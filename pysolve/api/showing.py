@@ -1,0 +1,7 @@
+"""Showing the search."""
+
+from pysolve.api.base import PositionBase
+
+
+class Showing(PositionBase):
+    pass

@@ -1,0 +1,105 @@
+"""The options that several commands share, so that each is spelt once."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from fractions import Fraction
+from typing import Any
+
+from pysolve.api.game import Position
+from pysolve.api.loading import load
+from pysolve.cli.output import warn
+from pysolve.model.errors import InputError
+from pysolve.model.options import ALGORITHMS, CUTOFFS, ENGINES, ORDERS, Options
+
+
+def add_game(parser: argparse.ArgumentParser) -> None:
+    """GAME, where to start, and the limits."""
+    parser.add_argument("game", metavar="GAME", help="a rules file, or the name of a bundled example")
+    add = parser.add_argument_group("the game").add_argument
+    add("--format", help="game, prolog, tree, efg, nfg or gdl, if the file's name does not say")
+    add("-p", "--param", action="append", metavar="NAME=VALUE", help="a parameter of a .game file")
+    add("--after", metavar="MOVES", help="start after these moves, as in 'drop(4), drop(3)'")
+    add("--state", metavar="TERM", help="start from this state (Prolog rules)")
+    add("--set", action="append", metavar="NAME=EXPR", help="start with this variable changed (.game)")
+    add("--turn", metavar="PLAYER", help="start with this player to move")
+    add("--convention", metavar="NAME", help="the textbook convention that a Prolog file follows")
+    add_limits(parser)
+
+
+def add_limits(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("limits").add_argument
+    add("--timeout", type=float, metavar="SECONDS", help="give up after this long (default: one hour)")
+    add("--memory", metavar="SIZE", help="give up at this much memory, as in 500M (default: up to 4G)")
+
+
+def add_engine(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--engine", choices=ENGINES, help="which solver runs (default: prolog)")
+
+
+def add_search(parser: argparse.ArgumentParser) -> None:
+    """The engine, the algorithm, and the ways to cut a search short."""
+    add_engine(parser)
+    add = parser.add_argument_group("the search").add_argument
+    add("--algorithm", choices=ALGORITHMS, help="auto is the fastest exact method that fits")
+    add("--cutoff", choices=CUTOFFS, help="alpha-beta cuts when alpha >= beta (equal), or alpha > beta")
+    add("--pure", action="store_true", help="pure strategies only, where moves are hidden or simultaneous")
+    add("--depth", type=int, metavar="N", help="stop N moves down, and estimate")
+    add("--keep", type=int, metavar="N", help="search only the N moves with the best estimates")
+    add("--threshold", type=number, metavar="X", help="drop moves whose estimate for the mover is below X")
+    add("--symmetry", action="store_true", help="skip a move whose result is symmetric to an earlier one's")
+    add("--order", choices=ORDERS, help="try moves in the rules' order, or by estimate, best or worst first")
+    add("--think", type=float, metavar="SECONDS", help="deepen step by step for this long")
+    add(
+        "--bounds",
+        type=number,
+        nargs=2,
+        metavar=("LOW", "HIGH"),
+        help="payoff bounds, to cut at chance nodes",
+    )
+
+
+def number(text: str) -> Fraction:
+    try:
+        if "e" in text.lower():
+            raise ValueError(text)
+        return Fraction(text)
+    except ZeroDivisionError:
+        raise ValueError(text) from None
+
+
+def search_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    """The search options that this command has and the user gave."""
+    given = {field.name: getattr(args, field.name, None) for field in fields(Options)}
+    return {name: value for name, value in given.items() if value is not None and value is not False}
+
+
+def load_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    return {
+        "format": args.format,
+        "params": _settings(args.param, "-p"),
+        "set": _settings(args.set, "--set"),
+        "state": args.state,
+        "turn": args.turn,
+        "convention": args.convention,
+    }
+
+
+@contextmanager
+def opened(args: argparse.Namespace) -> Iterator[Position]:
+    """The position that the arguments name. The file's warnings go to standard error."""
+    with load(args.game, **load_keywords(args), timeout=args.timeout) as game:
+        for warning in game.warnings:
+            warn(f"warning: {warning}")
+        yield game.after(args.after) if args.after else game
+
+
+def _settings(words: list[str] | None, flag: str) -> dict[str, str]:
+    settings = {}
+    for word in words or ():
+        name, equals, value = word.partition("=")
+        if not (name.strip() and equals and value.strip()):
+            raise InputError(f"{flag} takes NAME=VALUE, not {word!r}")
+        settings[name.strip()] = value.strip()
+    return settings

@@ -1,0 +1,22 @@
+import argparse
+
+from pysolve.cli.arguments import add_game, add_search, opened, search_keywords
+from pysolve.cli.output import ANSWERED, LIMIT_REACHED, emit, warn
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_game(parser)
+    add_search(parser)
+    parser.add_argument("--all-moves", action="store_true", help="give the value of every move")
+
+
+def run(args: argparse.Namespace) -> int:
+    with opened(args) as position:
+        result = position.solve(**search_keywords(args))
+    if result.status != "unknown":
+        emit(args, result)
+        return ANSWERED
+    if args.json:
+        emit(args, result)
+    warn("\n".join([str(result), *(f"hint: {note}" for note in result.notes)]))
+    return LIMIT_REACHED

@@ -1,0 +1,42 @@
+"""Printing answers, and the exit statuses."""
+
+import argparse
+import json
+import sys
+from typing import Any, Protocol
+
+from pysolve.cli.progress import clear_progress
+
+ANSWERED = 0
+FAULT_FOUND = 1
+BAD_INPUT = 2
+LIMIT_REACHED = 3
+INTERRUPTED = 130
+
+
+class Printable(Protocol):
+    def to_json(self) -> dict[str, Any]: ...
+
+
+def emit(args: argparse.Namespace, answer: Printable) -> None:
+    """Print an answer for people, or with --json as one object."""
+    if args.json:
+        print_json(answer.to_json())
+    else:
+        say(str(answer))
+
+
+def print_json(content: dict[str, Any]) -> None:
+    # Counts of plays can have more digits than Python will print by default.
+    sys.set_int_max_str_digits(0)
+    say(json.dumps(content))
+
+
+def say(text: str) -> None:
+    clear_progress()
+    print(text)
+
+
+def warn(text: str) -> None:
+    clear_progress()
+    print(text, file=sys.stderr)

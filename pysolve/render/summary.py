@@ -1,0 +1,63 @@
+"""A solution in words."""
+
+from pysolve.model.errors import describe_play
+from pysolve.model.numbers import show_value
+from pysolve.model.result import Solution
+
+_ASSUMPTIONS = {"symmetry": "the declared symmetry", "parts": "the declared parts"}
+
+
+def summary(solution: Solution) -> str:
+    """The verdict, the values, best play and how it was found."""
+    if solution.status == "unknown":
+        return f"unknown: {solution.reason}"
+    lines = [verdict(solution), f"values: {_values(solution)}"]
+    if solution.best_move is not None:
+        lines.append(f"best move: {solution.best_move}")
+    if len(solution.line) > 1:
+        lines.append(f"best play: {describe_play(solution.line)}")
+    if solution.moves:
+        width = max(map(len, solution.moves))
+        lines.append(f"each move's value for {solution.to_move or solution.players[0]}:")
+        lines += [f"  {move:<{width}}  {show_value(value):>2}" for move, value in solution.moves.items()]
+    lines += solution.notes
+    if solution.assumes:
+        claims = " and ".join(_ASSUMPTIONS.get(claim, claim) for claim in solution.assumes)
+        lines.append(f"this assumes {claims}, which `pysolve check` tests")
+    nodes = f"{solution.nodes:,} node{'s' * (solution.nodes != 1)}"
+    method = f"{solution.engine}, {solution.algorithm}"
+    return "\n".join([*lines, f"{solution.status} ({method}, {nodes}, {solution.seconds:.2f} s)"])
+
+
+def verdict(solution: Solution) -> str:
+    """One sentence that says who wins, or which question the values answer."""
+    player = solution.to_move or solution.players[0]
+    if solution.outcome is not None:
+        return _who_wins(solution, player)
+    value = show_value(solution.values[player])
+    if solution.status == "estimate":
+        return f"estimate: {value} for {player}; nothing is proved"
+    if solution.over:
+        return "the game is over"
+    if solution.algorithm == "maxn":
+        return f"{player} gets {value} if each player maximises their own payoff; this is no guarantee"
+    within = f" (to within {solution.error:.3g})" if solution.error else ""
+    others = {1: " with best play", 2: ", whatever the other player does"}
+    against = others.get(len(solution.players), ", whatever the others do")
+    return f"{player} can guarantee {value}{within}{against}"
+
+
+def _who_wins(solution: Solution, player: str) -> str:
+    other = next(name for name in solution.players if name != player)
+    if solution.over:
+        ending = {"win": f"{player} has won", "loss": f"{player} has lost", "draw": "it is a draw"}
+        return f"the game is over: {ending[str(solution.outcome)]}"
+    if solution.outcome == "win":
+        return f"{player} wins: {solution.best_move} leads to a position that {other} loses"
+    if solution.outcome == "loss":
+        return f"{player} loses: every move leads to a position that {other} wins"
+    return f"a draw: neither {player} nor {other} can force a win"
+
+
+def _values(solution: Solution) -> str:
+    return ", ".join(f"{player} {show_value(value)}" for player, value in solution.values.items())
