@@ -1,0 +1,64 @@
+"""Many independent tasks, on every core or on a Dask cluster."""
+
+import math
+import os
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
+
+from pysolve.api.pool import Job, run_locally
+from pysolve.model.errors import InputError, PysolveError
+from pysolve.model.limits import budget, limited
+
+Task = TypeVar("Task")
+Value = TypeVar("Value")
+
+
+@contextmanager
+def run_tasks(
+    function: Callable[[Task], Value],
+    tasks: Sequence[Task],
+    *,
+    unit: str = "tasks",
+    jobs: int | None = None,
+    cluster: str | None = None,
+    timeout: float | None = None,
+    memory: int | str | None = None,
+) -> Iterator[Iterator[tuple[int, Value | PysolveError]]]:
+    """Give `(index, function(tasks[index]))` as each finishes. Leaving the block stops all the work.
+
+    `function` belongs to an importable module, and tasks and values are picklable. A task that fails
+    gives its error in place of a value. `timeout` and `memory` limit each task.
+    """
+    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
+        raise InputError(f"jobs must be a whole number of at least 1, not {jobs!r}")
+    if jobs is not None and cluster is not None:
+        raise InputError("--jobs does not apply to a cluster, whose workers set their own number of threads")
+    with limited(timeout, memory) as each:
+        seconds = None if timeout is None and math.isinf(each.timeout) else each.timeout
+        work = [Job(function, task, seconds, each.memory) for task in tasks]
+    if cluster is None:
+        running = run_locally(work, jobs or cores())
+    else:
+        from pysolve.api.cluster import run_on_cluster
+
+        running = run_on_cluster(work, cluster)
+    with closing(running):
+        yield _with_progress(running, len(work), unit)
+
+
+def cores() -> int:
+    """How many processors this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _with_progress(
+    running: Generator[tuple[int, Any] | None, None, None], total: int, unit: str
+) -> Iterator[tuple[int, Any]]:
+    done = 0
+    for finished in running:
+        done += finished is not None
+        budget().watcher.progress(done, total, unit)
+        if finished is not None:
+            yield finished
+        budget().tick(0)

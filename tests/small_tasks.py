@@ -1,0 +1,50 @@
+"""Functions for worker processes to import."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+from pysolve.model.errors import RuleError
+from pysolve.model.limits import budget
+
+
+def square(number):
+    if number < 0:
+        raise RuleError("a negative number", moves=["down"])
+    return number * number
+
+
+def inverse(number):
+    return 1 / number
+
+
+def die_at_first(task):
+    mark, deaths = task
+    with open(mark, "a") as file:
+        file.write("x")
+    if len(Path(mark).read_text()) <= deaths:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return "survived"
+
+
+def stay_busy(folder):
+    """Leaves a file named after its process, and works until a limit is reached."""
+    (Path(folder) / str(os.getpid())).touch()
+    while True:
+        budget().tick()
+        time.sleep(0.02)
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
