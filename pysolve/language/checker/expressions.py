@@ -1,0 +1,293 @@
+"""Checking expressions.
+
+An operation on an operand of no type can never be reached, so it becomes that operand. This also lets
+a def be checked for its names before the types of its arguments are known.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from pysolve.model.errors import InputError
+
+from ..inspection import facts
+from ..limits import MAX_DEPTH, MAX_INTEGER, MAX_TYPE_SIZE
+from ..syntax import Syntax
+from ..tree import Binder, Call, Const, Each, Expr, Function, Local, Op, Read, Variable
+from ..types import (
+    BOOL,
+    INT,
+    NOTHING,
+    BagType,
+    EnumType,
+    SetType,
+    TupleType,
+    Type,
+    describe,
+    element_of,
+    unify,
+    within,
+)
+from .constants import Constants
+from .operators import result_type
+from .scope import FUNCTIONS, Scope, Template
+
+# Checking a def once more takes about as long as this many steps for each character of it.
+_INSTANCE_STEPS = 50
+_MISMATCHES = {
+    BOOL: "a condition is a comparison, such as n > 0 or S != {}",
+    INT: "write a number here, such as count(S) or (if c then 1 else 0)",
+}
+
+
+class Expressions:
+    def __init__(self, players: EnumType) -> None:
+        self.players = players
+        self.constants = Constants()
+        self._depth = 0
+
+    def check(self, syntax: Syntax, scope: Scope) -> Expr:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise syntax.too_deep()
+        expr = self._unfolded(syntax, scope)
+        self._depth -= 1
+        return self._finished(expr, syntax)
+
+    def expect(self, syntax: Syntax, scope: Scope, wanted: Type, what: str) -> Expr:
+        return fitted(self.check(syntax, scope), wanted, what, syntax)
+
+    def condition(self, syntax: Syntax, scope: Scope) -> Expr:
+        return self.expect(syntax, scope, BOOL, "a condition")
+
+    def guard(self, syntax: Syntax, scope: Scope) -> Expr | None:
+        return self.condition(syntax, scope) if syntax else None
+
+    def interval(self, syntax: Syntax, scope: Scope) -> Expr:
+        """An expression in a place where a range need not be listed, and so may have any length."""
+        return self._unfolded(syntax, scope) if syntax.kind == "range" else self.check(syntax, scope)
+
+    def binders(self, syntax: Syntax, scope: Scope) -> tuple[Binder, ...]:
+        """Check the binders, and declare their names in `scope`."""
+        binders = []
+        for binder in syntax.parts:
+            pattern, written = binder.parts
+            source = self.check(written, scope)
+            if source.type != NOTHING and not isinstance(source.type, SetType | BagType):
+                message = (
+                    f"only a set or bag has elements to run through, and this is {describe(source.type)}"
+                )
+                raise written.error(message, "write a range such as 1..n, or a set such as {a, b}")
+            binders.append(Binder(scope.bind(pattern, element_of(source.type)), source))
+        return tuple(binders)
+
+    def indices(self, variable: Variable, name: Syntax, written: Syntax, scope: Scope) -> tuple[Expr, ...]:
+        axes = variable.axes
+        if len(axes) == 1 and isinstance(axes[0].type, TupleType) and len(written.parts) > 1:
+            written = replace(written, parts=(replace(written, kind="tuple"),))
+        if len(written.parts) != len(axes):
+            wanted = " and ".join(describe(axis.type) for axis in axes)
+            hint = f"write {name.text}[...] with {wanted}" if axes else "ask `x in S` of a set or bag"
+            takes = {0: "no index", 1: "one index"}.get(len(axes), f"{len(axes)} indices")
+            raise name.error(f"{name.text} takes {takes}", hint)
+        what = f"an index of {name.text}"
+        return tuple(
+            self.expect(i, scope, axis.type, what) for i, axis in zip(written.parts, axes, strict=True)
+        )
+
+    def apply(self, op: str, operands: Sequence[Expr], where: Syntax) -> Expr:
+        types = [operand.type for operand in operands]
+        if NOTHING in types:
+            return operands[types.index(NOTHING)]
+        return Op(result_type(op, types, self.players, where), where.at, op, tuple(operands))
+
+    def instance(self, template: Template, types: tuple[Type, ...]) -> Function:
+        if types not in template.instances:
+            name, patterns, body = template.syntax.parts
+            text, scope = template.syntax.lines(), template.scope.inner()
+            self.constants.spend(_INSTANCE_STEPS * len(text) * bool(template.instances), name.at)
+            parameters = tuple(map(scope.bind, patterns.parts, types))
+            template.instances[types] = Function(
+                name.text, parameters, self.check(body, scope), name.at, text
+            )
+        return template.instances[types]
+
+    def _finished(self, expr: Expr, syntax: Syntax) -> Expr:
+        if facts(expr).depth > MAX_DEPTH:
+            raise syntax.too_deep()
+        if len(within(expr.type)) > MAX_TYPE_SIZE:
+            message = f"the type of this value is past the limit of {MAX_TYPE_SIZE} parts"
+            raise syntax.error(message, "use a set or an indexed variable in place of a long tuple")
+        if isinstance(expr, Op) and expr.op == "tuple":
+            parts = [part.value for part in expr.operands if isinstance(part, Const)]
+            if len(parts) == len(expr.operands):
+                return Const(expr.type, expr.at, tuple(parts))
+        return self.constants.folded(expr)
+
+    def _unfolded(self, syntax: Syntax, scope: Scope) -> Expr:
+        parts = syntax.parts
+        match syntax.kind:
+            case "INT":
+                digits = syntax.text.lstrip("0") or "0"
+                if len(digits) > len(str(MAX_INTEGER)) or int(digits) > MAX_INTEGER:
+                    raise syntax.error("this number is past the limit of 10^18", "use smaller numbers")
+                return Const(INT, syntax.at, int(digits))
+            case "NAME":
+                return self._name(syntax, scope)
+            case "index":
+                variable = scope.find(parts[0])
+                if not isinstance(variable, Variable):
+                    hint = (
+                        "a def takes round brackets; a pattern such as `let (x, y) = c` takes a tuple apart"
+                    )
+                    raise syntax.error(f"{parts[0].text} is not a state variable, so it takes no index", hint)
+                return Read(
+                    variable.type, syntax.at, variable, self.indices(variable, parts[0], parts[1], scope)
+                )
+            case "call":
+                return self._call(syntax, scope)
+            case "tuple":
+                items = tuple([self.check(part, scope) for part in parts])
+                whole = Op(TupleType(tuple(item.type for item in items)), syntax.at, "tuple", items)
+                return next((item for item in items if item.type == NOTHING), whole)
+            case "set":
+                return self._collection("set", parts[0], scope, syntax)
+            case "bag":
+                return self._collection("bag", parts[0], scope, syntax)
+            case "choice":
+                return self._choice(syntax, scope)
+            case "either" | "both" | "negate":
+                op = {"either": "or", "both": "and", "negate": "not"}[syntax.kind]
+                return Op(BOOL, syntax.at, op, tuple([self.condition(part, scope) for part in parts]))
+            case "minus":
+                return self.apply("neg", [self.check(parts[0], scope)], syntax)
+            case "compare":
+                op = parts[1].parts[-1].text
+                right = (self.interval if op == "in" else self.check)(parts[2], scope)
+                test = self.apply(op, [self.check(parts[0], scope), right], parts[1])
+                return Op(BOOL, syntax.at, "not", (test,)) if len(parts[1].parts) == 2 else test
+        expr = self.check(parts[0], scope)
+        for sign, operand in zip(parts[1::2], parts[2::2], strict=True):
+            expr = self.apply(sign.text, [self._finished(expr, sign), self.check(operand, scope)], sign)
+        return expr
+
+    def _name(self, name: Syntax, scope: Scope) -> Expr:
+        match scope.find(name):
+            case Variable() as variable:
+                return Read(variable.type, name.at, variable, self.indices(variable, name, name, scope))
+            case Template() as template:
+                return self._use(template, name, ())
+            case Const() as constant:
+                return replace(constant, at=name.at)
+            case Local() as local:
+                return local
+
+    def _choice(self, syntax: Syntax, scope: Scope) -> Expr:
+        condition = self.condition(syntax.parts[0], scope)
+        arms = [self.check(part, scope) for part in syntax.parts[1:]]
+        common = _common_type(arms, syntax.parts[1:], "`then` and `else`")
+        return Op(common, syntax.at, "if", (condition, *arms))
+
+    def _collection(self, kind: Literal["set", "bag"], inside: Syntax, scope: Scope, where: Syntax) -> Expr:
+        if inside.kind == "each":
+            return self._each(kind, inside, scope)
+        items = tuple([self.check(part, scope) for part in inside.parts])
+        element = _common_type(items, inside.parts, f"the elements of a {kind}")
+        whole = Op(SetType(element) if kind == "set" else BagType(element), where.at, kind, items)
+        return next((item for item in items if item.type == NOTHING), whole)
+
+    def _each(self, kind: Literal["set", "bag", "any", "all"], syntax: Syntax, outer: Scope) -> Expr:
+        scope = outer.inner()
+        binders = self.binders(syntax.parts[1], scope)
+        guard = self.guard(syntax.parts[2], scope)
+        element = (self.check if kind in ("set", "bag") else self.condition)(syntax.parts[0], scope)
+        of = SetType(element.type) if kind == "set" else BagType(element.type) if kind == "bag" else BOOL
+        if never_binds(binders):
+            empty = {"set": frozenset[object](), "bag": (), "any": False, "all": True}[kind]
+            unknown = next((binder.source for binder in binders if binder.source.type == NOTHING), None)
+            return unknown or Const(of, syntax.at, empty)
+        return Each(of, syntax.at, kind, element, binders, guard)
+
+    def _call(self, syntax: Syntax, scope: Scope) -> Expr:
+        name, inside = syntax.parts
+        if name.text in FUNCTIONS:
+            return self._built_in(name, inside, scope)
+        template = scope.find(name)
+        if not isinstance(template, Template):
+            hint = f"index a state variable as {name.text}[...], and multiply with *"
+            raise name.error(f"{name.text} is not a function", hint)
+        if inside.kind == "each":
+            raise inside.error(f"{name.text} cannot take a bare `for`", "put it in {...} or [...]")
+        return self._use(template, name, tuple([self.check(part, scope) for part in inside.parts]))
+
+    def _use(self, template: Template, name: Syntax, arguments: tuple[Expr, ...]) -> Expr:
+        wanted = len(template.syntax.parts[1].parts)
+        if wanted != len(arguments):
+            message = f"{name.text} takes {wanted} argument{'s' * (wanted != 1)}, not {len(arguments)}"
+            raise name.error(message, f"see its def on line {template.syntax.at.line}")
+        if unknown := next((argument for argument in arguments if argument.type == NOTHING), None):
+            return unknown
+        try:
+            function = self.instance(template, tuple(argument.type for argument in arguments))
+        except InputError as error:
+            if ", when line " in error.message:
+                raise
+            given = " and ".join(describe(argument.type) for argument in arguments)
+            message = f"{error.message}, when line {name.at.line} calls {name.text} with {given}"
+            raise InputError(message, error.location, error.hint) from None
+        return Call(function.body.type, name.at, function, arguments)
+
+    def _built_in(self, name: Syntax, inside: Syntax, scope: Scope) -> Expr:
+        op = name.text
+        if op in ("any", "all"):
+            return self._quantifier("any" if op == "any" else "all", name, inside, scope)
+        if inside.kind == "each" or (op in ("min", "max") and len(inside.parts) > 1):
+            bag = self._collection("bag", inside, scope, name)
+            if op == "count" and _counts_conditions(bag):
+                hint = "move the condition to the end: count(x for x in S if ...)"
+                raise inside.error("this would count the false elements too", hint)
+            return self.apply(op, [self._finished(bag, inside)], name)
+        return self.apply(op, [self.check(part, scope) for part in inside.parts], name)
+
+    def _quantifier(self, op: Literal["any", "all"], name: Syntax, inside: Syntax, scope: Scope) -> Expr:
+        if inside.kind == "each":
+            return self._each(op, inside, scope)
+        truths = self.check(inside.parts[0], scope)
+        if len(inside.parts) > 1 or not (
+            unify(truths.type, SetType(BOOL)) or unify(truths.type, BagType(BOOL))
+        ):
+            raise name.error(f"{op} takes conditions", f"write {op}(n > 0 for n in S), or S != {{}}")
+        found = self.apply("in", [Const(BOOL, name.at, op == "any"), truths], name)
+        return found if op == "any" else Op(BOOL, name.at, "not", (found,))
+
+
+def fitted(expr: Expr, wanted: Type, what: str, where: Syntax) -> Expr:
+    """The expression, which must have this type. `what` names its role for the message."""
+    if unify(expr.type, wanted):
+        return expr
+    hint = _MISMATCHES.get(wanted, f"write {describe(wanted)} here")
+    if isinstance(wanted, SetType | BagType):
+        hint = "a set is written {a, b} and a bag [a, b], even with one element or none"
+    raise where.error(f"{what} must be {describe(wanted)}, but this is {describe(expr.type)}", hint)
+
+
+def never_binds(binders: Sequence[Binder]) -> bool:
+    """Whether a binder runs through `{}` or the like, so that its names have no type."""
+    return any(element_of(binder.source.type) == NOTHING for binder in binders)
+
+
+def _common_type(items: Sequence[Expr], written: Sequence[Syntax], what: str) -> Type:
+    common: Type = NOTHING
+    for item, syntax in zip(items, written, strict=True):
+        wider = unify(common, item.type)
+        if wider is None:
+            message = f"{what} must have one type, but {describe(item.type)} follows {describe(common)}"
+            raise syntax.error(message, "for `nothing or one`, use a set: {} or {x}")
+        common = wider
+    return common
+
+
+def _counts_conditions(bag: Expr) -> bool:
+    if not isinstance(bag, Each) or bag.guard:
+        return False
+    return bag.element.type == BOOL and not isinstance(bag.element, Const | Local)

@@ -1,0 +1,55 @@
+"""The values of -p and --set, as syntax."""
+
+from collections.abc import Iterator, Mapping
+from numbers import Integral
+
+from pysolve.model.errors import InputError
+from pysolve.model.numbers import digits
+from pysolve.model.source import source_from_text
+
+from ..limits import MAX_DEPTH, MAX_ELEMENTS
+from ..syntax import Syntax, parse_expression
+
+
+def option_syntax(option: str, value: object) -> Syntax:
+    """Text is an expression. Of Python's values, a list is a bag, and a range is a set."""
+    text = value.strip() if isinstance(value, str) else _written(value, option, 0)
+    return parse_expression(source_from_text(text, option))
+
+
+def assignments(changes: Mapping[str, object]) -> Iterator[tuple[Syntax, Syntax]]:
+    """The two sides of each --set. A dictionary gives cells of an indexed variable."""
+    for name, value in changes.items():
+        option = f"--set {name}"
+        if isinstance(value, Mapping):
+            for index, item in value.items():
+                indices = _written(index, option, 0)
+                yield from assignments(
+                    {f"{name}[{indices[1:-1] if isinstance(index, tuple) else indices}]": item}
+                )
+            continue
+        target = option_syntax(option, name)
+        if target.kind not in ("NAME", "index"):
+            raise target.error("expected a state variable", "as in --set pile=3 or --set 'score[ann]=2'")
+        yield target, option_syntax(option, value)
+
+
+def _written(value: object, option: str, depth: int) -> str:
+    if depth > MAX_DEPTH:
+        raise InputError(f"{option}: this value is past the nesting limit of {MAX_DEPTH} levels")
+    match value:
+        case bool():
+            return str(value).lower()
+        case Integral():
+            return digits(int(value))
+        case str() if value.isidentifier():
+            return value
+        case range() if value.step == 1:
+            return f"({value.start}..{value.stop - 1})"
+        case range():
+            return _written(set(value[: MAX_ELEMENTS + 1]), option, depth)
+        case tuple() | list() | set() | frozenset() if not isinstance(value, tuple) or len(value) > 1:
+            opener, closer = "()" if isinstance(value, tuple) else "[]" if isinstance(value, list) else "{}"
+            return opener + ", ".join(_written(item, option, depth + 1) for item in value) + closer
+    hint = "give a whole number, a bool, a name, or a tuple, set or list of them"
+    raise InputError(f"{option}: {value!r} is not a value of the language", hint=hint)

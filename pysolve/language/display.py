@@ -1,0 +1,122 @@
+"""Positions for people: a board where the state lies on a grid, and then the other variables."""
+
+from collections.abc import Iterator, Sequence
+
+from .tree import Domain, Game, Variable
+from .types import BOOL, INT, TupleType, Value
+from .values import cell_name, cells, show
+
+_POINT = TupleType((INT, INT))
+_LONGEST_SIDE = 40
+_SPARE_SYMBOLS = "#*+@%&=~"
+
+
+def _area(variable: Variable) -> Domain | None:
+    """The points that a variable can be drawn on: those it holds, or those that index it."""
+    area = None
+    if variable.domain.type == _POINT and variable.holds != "bag":
+        area = variable.domain
+    elif len(variable.axes) == 1 and variable.axes[0].type == _POINT and variable.holds == "one":
+        area = variable.axes[0]
+    if area and area.values and all(len(side) <= _LONGEST_SIDE for side in _sides(area.values)):
+        return area
+    return None
+
+
+def _sides(points: Sequence[Value]) -> list[range]:
+    return [range(min(numbers), max(numbers) + 1) for numbers in zip(*points, strict=True)]
+
+
+class Display:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        areas = {variable: area for variable in game.variables if (area := _area(variable))}
+        # A lone pair of numbers is no reason to draw a board, but it can stand on one.
+        boards = [area for variable, area in areas.items() if variable.holds == "set" or variable.axes]
+        main = max(boards, key=lambda area: len(area.values)).as_set if boards else frozenset()
+        self._columns, self._rows = _sides(list(main)) if main else (range(0), range(0))
+        self._drawn = [
+            variable
+            for variable, area in areas.items()
+            if all(x in self._columns and y in self._rows for x, y in area.values)
+        ]
+        self._points = frozenset().union(*(areas[variable].as_set for variable in self._drawn))
+        self._symbols = _symbols([label for variable in self._drawn for label in self._labels(variable)])
+
+    def board(self, state: Sequence[Value]) -> list[list[str]] | None:
+        """Rows from the top, where y is greatest."""
+        if not self._drawn:
+            return None
+        marks: dict[Value, str] = {}
+        for variable, entry in zip(self._game.variables, state, strict=True):
+            if variable in self._drawn:
+                for point, label in self._marks(variable, entry):
+                    marks[point] = marks.get(point, "") + self._symbols.get(label, label)
+        return [[marks.get((x, y), "") for x in self._columns] for y in reversed(self._rows)]
+
+    def text(self, state: Sequence[Value]) -> str:
+        lines = self._picture(board) if (board := self.board(state)) else []
+        for variable, entry in zip(self._game.variables[1:], state[1:], strict=True):
+            if variable not in self._drawn:
+                lines += _listing(variable, entry)
+        return "\n".join([*lines, f"turn = {self._game.players.members[state[0]]}"])
+
+    def _picture(self, board: list[list[str]]) -> list[str]:
+        rows = [
+            [
+                str(y),
+                *(mark or "." * ((x, y) in self._points) for x, mark in zip(self._columns, row, strict=True)),
+            ]
+            for y, row in zip(reversed(self._rows), board, strict=True)
+        ]
+        rows.append(["", *map(str, self._columns)])
+        width = max(len(cell) for row in rows for cell in row)
+        lines = [" ".join(cell.rjust(width) for cell in row).rstrip() for row in rows]
+        legend = ", ".join(
+            f"{symbol} = {label}" for label, symbol in self._symbols.items() if symbol != label
+        )
+        return [*lines, legend] if legend else lines
+
+    def _label(self, variable: Variable, key: Sequence[Value]) -> str:
+        if len(key) == 1 and sum(bool(other.axes) for other in self._drawn) == 1:
+            return show(key[0], variable.axes[0].type)
+        return cell_name(variable, key)
+
+    def _labels(self, variable: Variable) -> list[str]:
+        """The names that need a symbol. Numbers stand for themselves."""
+        if variable.domain.type == _POINT:
+            return [self._label(variable, key) for key in variable.keys]
+        if variable.type == BOOL:
+            return [variable.name]
+        return (
+            [] if variable.type == INT else [show(value, variable.type) for value in variable.domain.values]
+        )
+
+    def _marks(self, variable: Variable, entry: Value) -> Iterator[tuple[Value, str]]:
+        for key, value in cells(variable, entry):
+            if variable.domain.type == _POINT:
+                points = value if variable.holds == "set" else (value,)
+                yield from ((point, self._label(variable, key)) for point in points)
+            elif variable.type != BOOL:
+                yield key[0], show(value, variable.type)
+            elif value:
+                yield key[0], variable.name
+
+
+def _symbols(labels: Sequence[str]) -> dict[str, str]:
+    """One character for each label while they last, its own initial where that is free."""
+    symbols: dict[str, str] = {}
+    for label in dict.fromkeys(labels):
+        initial = label.rpartition("[")[2][0]
+        candidates = (initial, initial.swapcase(), *filter(str.isalpha, label), *_SPARE_SYMBOLS)
+        symbols[label] = next((c for c in candidates if c not in symbols.values()), label)
+    return symbols
+
+
+def _listing(variable: Variable, entry: Value) -> Iterator[str]:
+    """One line for a variable, or for each run of its last axis."""
+    written = [
+        f"{cell_name(variable, key)} = {show(value, variable.type)}" for key, value in cells(variable, entry)
+    ]
+    run = len(variable.axes[-1].values) if variable.axes else 1
+    return (", ".join(written[start : start + run]) for start in range(0, len(written), max(run, 1)))

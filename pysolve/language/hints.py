@@ -1,0 +1,229 @@
+"""Syntax errors in a student's words."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from lark import Token
+
+from pysolve.model.errors import InputError, did_you_mean
+from pysolve.model.source import Source
+
+# A whole line of each kind, to show what was meant.
+_FORMS = {
+    "game": "game nim(N = 7)",
+    "players": "players first, second",
+    "enum": "enum Card = jack, queen, king",
+    "let": "let Cell = grid(3, 3)",
+    "def": "def total(p) = score[p] + bonus",
+    "state": "state pile: 0..10 = 10",
+    "move": "move take(n in 1..3) if n <= pile: pile -= n",
+    "chance": "chance roll(n in 1..6) if die == 0: die := n",
+    "win": "win(p) if score[p] >= 10",
+    "lose": "lose(p) if lives[p] == 0",
+    "draw": "draw if pile == 0",
+    "payoff": "payoff(p) = score[p] if pile == 0",
+    "stuck": "stuck loses (or wins, or draws)",
+    "estimate": "estimate(p) = score[p] - score[next(p)]",
+    "view": "view(p) = (hand[p], pot)",
+    "symmetry": "symmetry (x, y) in Cell -> (y, x)",
+    "if": "if pile > 0: pile -= 1",
+    "elif": "elif pile > 0: pile -= 1",
+    "else": "else: pile := 0",
+    "for": "for i in 1..3: pile[i] := 0",
+}
+_STATEMENTS = ("if", "elif", "else", "for")
+_DECLARATIONS = [word for word in _FORMS if word not in _STATEMENTS]
+KEYWORDS = {*_FORMS, "wins", "loses", "draws", "set", "bag", "of", "then", "in", "not", "and", "or"}
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+_CHARACTERS = {
+    "/": "divide with //, which rounds down; a comment starts with #",
+    "!": "write `not` to negate, and != for `is not equal to`",
+    ";": "put each statement on a line of its own",
+    ".": "numbers are whole, a range is written 1..5, and no line ends with a full stop",
+    "^": "there are no powers; multiply instead",
+    "\\": "to continue a line, put the expression in brackets; set difference is -",
+    "?": "a choice is written `if c then a else b`",
+    **dict.fromkeys("\"'“”‘’", "there is no text in the language; declare names with `enum`"),
+    **{
+        sign: f"write {plain}"
+        for sign, plain in zip("−–×≤≥≠", ("-", "-", "*", "<=", ">=", "!="), strict=True)
+    },
+}
+_DOUBLED = {
+    "&&": "write `and`",
+    "||": "write `or`",
+    "**": "there are no powers; multiply instead",
+    "<>": "write !=",
+    "()": "leave the brackets out where there are no arguments; the empty set is {}",
+}
+_WORDS = {
+    "_NL": "the end of the line",
+    "_DEDENT": "the end of the block",
+    "$END": "the end of the text",
+    "NAME": "a name",
+    "ASSIGN": ":=",
+    "COLON": "a colon",
+    "COMMA": "a comma",
+    "EQUAL": "=",
+    "LPAR": "(",
+    "RPAR": ")",
+    "RSQB": "]",
+    "RBRACE": "}",
+    **{word.upper(): f"`{word}`" for word in KEYWORDS},
+}
+
+
+def strange_character(source: Source, offset: int) -> InputError:
+    character = source.text[offset]
+    shown = character if character.isprintable() else f"U+{ord(character):04X}"
+    hint = _CHARACTERS.get(character, "remove it, or start a comment with #")
+    return InputError(f"the character {shown} has no meaning here", source.at_offset(offset), hint)
+
+
+@dataclass(frozen=True)
+class _Fault:
+    """The token that the parser refused, with its line on either side and what could have come."""
+
+    token: Token
+    before: Sequence[Token]
+    after: Sequence[Token]
+    expected: Collection[str]
+
+    @property
+    def opening(self) -> str:
+        return str(self.before[0] if self.before else self.token)
+
+    @property
+    def previous(self) -> str:
+        return str(self.before[-1]) if self.before else ""
+
+    @property
+    def form(self) -> str:
+        if self.opening in _FORMS:
+            return f"such a line looks like: {_FORMS[self.opening]}"
+        return "an assignment looks like `pile := pile - 1`, and an expression like `{1, 2} | (4..6)`"
+
+
+def unexpected(
+    source: Source, lines: Sequence[Sequence[Token]], read: Sequence[Token], expected: Collection[str]
+) -> InputError:
+    """The error for the last token of `read`."""
+    token = read[-1]
+    offset = token.start_pos or 0
+    line = next((line for line in reversed(lines) if (line[0].start_pos or 0) <= offset), ())
+    before = [other for other in line if (other.start_pos or 0) < offset]
+    fault = _Fault(token, before, [other for other in line if (other.start_pos or 0) > offset], expected)
+    message, hint = _layout(fault) or _habit(fault) or _keyword(fault) or _general(fault)
+    return InputError(message, source.at(token.line, token.column), hint)
+
+
+def _layout(fault: _Fault) -> tuple[str, str] | None:
+    """Faults in how lines start and follow one another."""
+    token, expected = fault.token, fault.expected
+    for word in ("game", "players"):
+        if set(expected) == {word.upper()}:
+            return f"expected the `{word}` line here", "a file starts with `game nim`, then `players a, b`"
+    if token.type == "_INDENT":
+        hint = "a block starts below a line that ends with a colon; to continue a line, use brackets"
+        return "this line is indented, but no block starts here", hint
+    if "_INDENT" in expected:
+        return "expected an indented block", "indent the lines below a colon"
+    if fault.before or "INT" in expected:
+        return None
+    if token in ("elif", "else"):
+        return f"this `{token}` follows no `if`", "line it up with its `if`"
+    if token in ("game", "players"):
+        return f"a file has only one `{token}` line", "remove this one"
+    if "MOVE" in expected and "NAME" not in expected:
+        near = did_you_mean(token.lower(), _DECLARATIONS) if token not in _STATEMENTS else None
+        starts = ", ".join(_DECLARATIONS[2:])
+        return f"a declaration cannot start with {token}", near or f"indent it under a move, or use {starts}"
+    if token in _DECLARATIONS and not (fault.after and fault.after[0].type == "ASSIGN"):
+        return f"`{token}` cannot stand inside a move", "start it at the left edge"
+    return None
+
+
+def _habit(fault: _Fault) -> tuple[str, str] | None:
+    """What would be right in another language."""
+    token, expected, previous = fault.token, fault.expected, fault.previous
+    if token in ("=", "==") and "ASSIGN" in expected:
+        return f"{token} does not assign", "write := to change a variable"
+    if token == "=" and fault.opening == "state" and ":" not in fault.before:
+        return "a state variable needs a domain", fault.form
+    if token == "=" and previous in ("//", "%"):
+        return f"there is no {previous}=", f"write it out, as in n := n {previous} 2"
+    if token == "=" and "OR" in expected:
+        return "= does not compare", "write == to compare; := assigns, after the colon of a move"
+    if token.type == "ASSIGN" and "EQUAL" in expected:
+        return f"{token} changes a variable, and belongs inside a move", "write = in a declaration"
+    if token in _COMPARISONS and "AND" in expected:
+        return "comparisons cannot be chained", "write `0 < n and n < 3`, or `n in 1..2`"
+    if token == "else" and "if" in fault.before and fault.before.count("then") <= fault.before.count("else"):
+        return "a choice is not written `a if c else b`", "write `if c then a else b`"
+    if token == "if" and "else" in fault.after and "then" not in fault.after and "INT" not in expected:
+        return "a choice is not written `a if c else b`", "write `if c then a else b`"
+    if token in ("if", "not") and "INT" in expected:
+        return f"this `{token}` needs brackets around it", "write (if c then a else b) or (not c)"
+    if token == "if" and fault.opening == "else":
+        return "`else if` is one word here", "write `elif`"
+    if token in ("if", "for", "let") and previous == ":":
+        return (
+            "only one assignment may follow a colon on its line",
+            "start an indented block on the next line",
+        )
+    if token == "for" and "for" in fault.before:
+        return "a comprehension has one `for`", "write `for a in A, b in B if ...`"
+    if token == "[" and previous in ("]", ")"):
+        return (
+            "only a state variable takes an index",
+            "write board[x, y]; `let (x, y) = c` takes a pair apart",
+        )
+    if token == "(" and fault.before and previous == fault.opening == "draw":
+        return "a draw is the same for every player", fault.form
+    if previous + token in _DOUBLED:
+        return f"{previous + token} has no meaning here", _DOUBLED[previous + token]
+    return None
+
+
+def _keyword(fault: _Fault) -> tuple[str, str] | None:
+    token, expected = fault.token, fault.expected
+    word = str(token) if token in KEYWORDS and "NAME" in expected else None
+    if fault.previous in ("set", "bag") and fault.opening == "state":
+        return (
+            "expected `set of` or `bag[SIZE] of` and a domain",
+            "as in: state heaps: bag[3] of 1..9 = [4, 5]",
+        )
+    if word is None:
+        return None
+    if "INT" in expected and word in ("and", "or", "then", "else", "in", "for"):
+        return None
+    return f"`{word}` is a keyword, so it cannot be a name", f"choose another name, such as {word}_"
+
+
+def _general(fault: _Fault) -> tuple[str, str]:
+    token, expected = fault.token, fault.expected
+    found = _WORDS[token.type] if token.type in ("_NL", "_DEDENT", "$END") else f"`{token}`"
+    opens_block = fault.opening in ("move", "chance", *_STATEMENTS)
+    if opens_block and ":" not in fault.before and "COLON" in expected and _depth(fault.before) == 0:
+        return f"expected a colon before {found}", fault.form
+    if token.type == "_NL" and "INT" in expected and fault.previous:
+        return (
+            f"expected a value after `{fault.previous}`",
+            "to continue a line, put the expression in brackets",
+        )
+    if "INT" in expected:
+        return f"expected a value, but found {found}", fault.form
+    if token.type == "_NL" and fault.opening == "state" and "=" not in fault.before:
+        return "a state variable needs a domain and a starting value", fault.form
+    if token.type == "_NL" and fault.opening == "payoff" and "IF" in expected:
+        return "a payoff needs an `if` that says when the game ends", fault.form
+    if "THEN" in expected and fault.before.count("then") > fault.before.count("else") and token != "then":
+        return f"expected `else`, but found {found}", "a choice is written `if c then a else b`"
+    wanted = sorted(_WORDS[kind] for kind in expected if kind in _WORDS)
+    if 0 < len(wanted) == len(expected) <= 4:
+        return f"expected {' or '.join(wanted)}, but found {found}", fault.form
+    return f"{found} was not expected here", fault.form
+
+
+def _depth(tokens: Sequence[Token]) -> int:
+    return sum((token in ("(", "[", "{")) - (token in (")", "]", "}")) for token in tokens)

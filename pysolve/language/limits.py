@@ -1,0 +1,21 @@
+"""The sizes past which a .game file is refused. docs/language.md lists them."""
+
+MAX_CHARACTERS = 1_000_000
+# Operators, calls and blocks inside one another, counted through the defs that are called.
+MAX_DEPTH = 64
+# Arguments of a move, and the `for` loops around one statement of its body.
+MAX_LOOPS = 16
+MAX_INTEGER = 10**18
+# Elements of a range, a grid or a constant set, and the capacity of a bag.
+MAX_ELEMENTS = 1_000_000
+# Cells of all the state variables together.
+MAX_CELLS = 100_000
+# Numbers, names and brackets in the type of one value.
+MAX_TYPE_SIZE = 64
+MAX_PLAYERS = 64
+# Steps to work out all the constants of a file.
+MAX_CONSTANT_STEPS = 20_000_000
+# Steps of one rule in one position, as far as its constant sets tell.
+MAX_RULE_STEPS = 100_000_000
+# Combinations of the declared symmetries.
+MAX_SYMMETRIES = 5_040

@@ -1,0 +1,1 @@
+"""The back end that runs the typed tree as generated Python."""

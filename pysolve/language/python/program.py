@@ -1,0 +1,156 @@
+"""Moves and endings as Python functions of a state."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pysolve.model.moves import Move
+
+from ..inspection import assigned, bound, schedule
+from ..tree import Assign, Binder, Block, Branch, Formula, Game, Let, Loop, Rule
+from ..types import BagType, Value
+from ..values import move_name
+from .expressions import Coder
+
+State = tuple[Value, ...]
+_REMEMBERED_NAMES = 2**16
+
+
+@dataclass(frozen=True)
+class Program:
+    # The payoffs, if an ending holds.
+    ending: Callable[[State], tuple[int, ...] | None]
+    # One entry for each enabled binding, so entries may repeat.
+    chances: Callable[[State], list[tuple[Move, State]]]
+    moves: Callable[[State], list[tuple[Move, State]]]
+    estimate: Callable[[State, int], int] | None
+    view: Callable[[State, int], Value] | None
+
+
+def compile_game(game: Game) -> Program:
+    writer = _Writer(game)
+    ending, chances, moves, estimate, view = (
+        writer.endings(),
+        writer.rules(game.chances, by_chance=True),
+        writer.rules(game.moves, by_chance=False),
+        writer.formula(game.estimate),
+        writer.formula(game.view),
+    )
+    functions = writer.coder.run(game.at)
+    return Program(
+        functions[ending], functions[chances], functions[moves], functions.get(estimate), functions.get(view)
+    )
+
+
+def _indented(lines: Iterable[str], levels: int = 1) -> Iterator[str]:
+    return ("    " * levels + line for line in lines)
+
+
+def _namer(rule: Rule) -> Callable[..., Move]:
+    return lru_cache(maxsize=_REMEMBERED_NAMES)(lambda *arguments: move_name(rule, arguments))
+
+
+class _Writer:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.coder = Coder()
+        self._variables = [self.coder.name(variable) for variable in game.variables]
+        self._unpack = f"{', '.join(self._variables)}, = state"
+        self._players = len(game.players.members)
+
+    def formula(self, formula: Formula | None) -> str:
+        if formula is None:
+            return ""
+        body = [self._unpack, f"return {self.coder.code(formula.value)}"]
+        return self.coder.define(["state", self.coder.name(formula.player)], body)
+
+    def endings(self) -> str:
+        coder, lines = self.coder, [self._unpack]
+        for ending in self.game.endings:
+            guard = coder.code(ending.guard)
+            if ending.player is None:
+                lines.append(f"if {guard}: return {(0,) * self._players}")
+                continue
+            player = coder.name(ending.player)
+            everyone = f"for {player} in {tuple(range(self._players))}"
+            if ending.payoff:
+                lines.append(f"if {guard}: return tuple([{coder.code(ending.payoff)} {everyone}])")
+            else:
+                payoffs = f"decided(chosen, {coder.constant(self.game.players)}, {coder.constant(ending)})"
+                lines += [f"chosen = [{player} {everyone} if {guard}]", f"if chosen: return {payoffs}"]
+        return coder.define(["state"], lines)
+
+    def rules(self, rules: Sequence[Rule], by_chance: bool) -> str:
+        calls = [f"{self._rule(rule, by_chance)}(state, found)" for rule in rules]
+        return self.coder.define(["state"], ["found = []", *calls, "return found"])
+
+    def _rule(self, rule: Rule, by_chance: bool) -> str:
+        """A function that adds each enabled binding, with its result, to a list."""
+        coder, turn = self.coder, self._variables[0]
+        me, you = coder.name(rule.me), coder.name(rule.you)
+        lines = [self._unpack, f"{me} = {turn}", f"{you} = ({turn} + 1) % {self._players}"]
+        arguments: list[str] = []
+        for step in schedule(rule.binders, rule.guard):
+            depth = len(arguments)
+            if isinstance(step, Binder):
+                items = coder.elements(step.source, ordered=True)
+                if isinstance(step.source.type, BagType) and not by_chance:
+                    items = f"dict.fromkeys({items})"
+                arguments.append(f"a{depth}")
+                written = [f"for a{depth} in {items}:", f"    {coder.pattern(step.pattern)} = a{depth}"]
+            else:
+                written = [f"if not {coder.code(step)}: {'continue' if depth else 'return'}"]
+            lines += _indented(written, depth)
+        given = [*self._variables, me, you, *self._locals(rule.binders)]
+        body = coder.define(given, self._body(rule.body, me if by_chance else you))
+        name = f"{coder.constant(_namer(rule))}({', '.join(arguments)})"
+        lines += _indented([f"found.append(({name}, {body}({', '.join(given)})))"], len(arguments))
+        return coder.define(["state", "found"], lines)
+
+    def _locals(self, binders: Sequence[Binder]) -> list[str]:
+        return [self.coder.name(local) for binder in binders for local in bound(binder.pattern)]
+
+    def _body(self, body: Block, following: str) -> Iterator[str]:
+        tables = [self.coder.name(variable) for variable in assigned(body) if variable.axes]
+        yield f"following = {following}"
+        yield from (f"{table} = list({table})" for table in tables)
+        yield from self._block(body)
+        entries = (f"tuple({name})" if name in tables else name for name in self._variables[1:])
+        yield f"return (following, {', '.join(entries)})"
+
+    def _block(self, block: Block) -> Iterator[str]:
+        coder = self.coder
+        if not block:
+            yield "pass"
+        for statement in block:
+            match statement:
+                case Assign():
+                    yield from self._assign(statement)
+                case Let(pattern, value):
+                    yield f"{coder.pattern(pattern)} = {coder.code(value)}"
+                case Branch(arms, otherwise):
+                    for number, (condition, body) in enumerate(arms):
+                        yield f"{'elif' if number else 'if'} {coder.code(condition)}:"
+                        yield from _indented(self._block(body))
+                    yield "else:"
+                    yield from _indented(self._block(otherwise))
+                case Loop((binder,), body):
+                    yield f"for {coder.pattern(binder.pattern)} in {coder.elements(binder.source, True)}:"
+                    yield from _indented(self._block(body))
+                case Loop(binders, body):
+                    names = ", ".join(self._locals(binders))
+                    yield f"for {names} in [({names}) {coder.clauses(binders, None, True)}]:"
+                    yield from _indented(self._block(body))
+
+    def _assign(self, assign: Assign) -> Iterator[str]:
+        coder, variable = self.coder, assign.variable
+        yield f"value = {coder.code(assign.value)}"
+        check = f"check({coder.constant(variable)}, value, {coder.constant(assign.at)})"
+        if variable.holds == "bag":
+            yield check
+        elif variable.holds == "set":
+            yield f"if not value <= {coder.constant(variable.domain.as_set)}: {check}"
+        elif not variable.domain.is_whole_type:
+            yield f"if value not in {coder.constant(variable.domain.members)}: {check}"
+        also = "following = " if variable is self.game.turn else ""
+        yield f"{also}{coder.cell(variable, assign.indices, assign.at)} = value"

@@ -1,0 +1,91 @@
+"""A typed tree behind the game protocol. `tree.py` gives the form of its states."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from pysolve.model.errors import RuleError
+from pysolve.model.moves import Move, name_apart
+from pysolve.model.numbers import Exact, simplest
+from pysolve.model.rules import Chance, End, Node, Rules, Traits, Turn, winner_takes
+
+from ..display import Display
+from ..tree import Game
+from ..values import show
+from .images import imager
+from .program import State, compile_game
+
+
+class GameRules(Rules):
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.players = game.players.members
+        self.initial = game.initial
+        self.traits = Traits(
+            chance=bool(game.chances),
+            numeric=game.numeric,
+            hidden=game.view is not None,
+            estimate=game.estimate is not None,
+            symmetry=bool(game.symmetries),
+        )
+        self._program = compile_game(game)
+        self._names_repeat = len({rule.name for rule in game.moves}) < len(game.moves)
+
+    def node(self, state: State) -> Node:
+        program, player = self._program, state[0]
+        if payoffs := program.ending(state):
+            return End(payoffs, player)
+        if outcomes := program.chances(state):
+            copies = Counter(outcomes)
+            shares = (simplest(Fraction(count, len(outcomes))) for count in copies.values())
+            return Chance(
+                [(move, p, result) for (move, result), p in zip(_apart(copies), shares, strict=True)]
+            )
+        if moves := program.moves(state):
+            return Turn(player, _apart(Counter(moves)) if self._names_repeat else moves)
+        return End(self._when_stuck(player), player)
+
+    def _when_stuck(self, player: int) -> tuple[Exact, ...]:
+        if self.game.stuck is None:
+            last = (self.game.moves or self.game.chances or (self.game,))[-1]
+            hint = "add `stuck loses`, `stuck wins` or `stuck draws`, or an ending that covers this position"
+            message = f"{self.players[player]} is stuck: there is no move, and no ending holds"
+            raise RuleError(message, last.at.location(), hint)
+        return winner_takes(player, len(self.players), {"wins": 1, "loses": -1, "draws": 0}[self.game.stuck])
+
+    def estimate(self, state: State, player: int) -> Exact:
+        return (self._program.estimate or super().estimate)(state, player)
+
+    def view(self, state: State, player: int) -> Hashable:
+        return (self._program.view or super().view)(state, player)
+
+    def show_view(self, state: State, player: int) -> str:
+        seen = self.view(state, player)
+        assert self.game.view
+        return show(seen, self.game.view.value.type)
+
+    def canonical(self, state: State) -> Hashable:
+        if not self.traits.symmetry:
+            return super().canonical(state)
+        return min([image(state) for image in self._images])
+
+    def show(self, state: State) -> str:
+        return self._display.text(state)
+
+    def board(self, state: State) -> Sequence[Sequence[str]] | None:
+        return self._display.board(state)
+
+    @cached_property
+    def _images(self) -> list[Callable[[State], State]]:
+        return [imager(self.game, permutation) for permutation in ({}, *self.game.group)]
+
+    @cached_property
+    def _display(self) -> Display:
+        return Display(self.game)
+
+
+def _apart(distinct: Counter[tuple[Move, State]]) -> list[tuple[Move, State]]:
+    """Give a second result under one name a name of its own."""
+    names = name_apart(move for move, _ in distinct)
+    return [(name, result) for name, (_, result) in zip(names, distinct, strict=True)]

@@ -1,0 +1,118 @@
+"""Text to syntax, with Lark."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from pysolve.model.errors import InputError
+from pysolve.model.files import bundled
+from pysolve.model.source import Source
+
+from .hints import strange_character, unexpected
+from .layout import laid_out, logical_lines, margins
+from .limits import MAX_CHARACTERS, MAX_DEPTH
+from .tree import At
+
+# Lists and blocks are levels of the grammar that a reader would not count.
+_UNCOUNTED = {"start", "option", "exprs", "each", "binders", "binder", "block", "relation"}
+
+
+@dataclass(frozen=True, slots=True)
+class Syntax:
+    """A rule of grammars/game.lark with its parts, or a token with its text. A part left out is false."""
+
+    kind: str
+    text: str
+    parts: "tuple[Syntax, ...]"
+    at: At = field(compare=False)
+    last_line: int = field(compare=False)
+
+    def __bool__(self) -> bool:
+        return bool(self.kind)
+
+    def error(self, message: str, hint: str) -> InputError:
+        return InputError(message, self.at.location(), hint)
+
+    def too_deep(self) -> InputError:
+        message = f"this is past the nesting limit of {MAX_DEPTH} levels"
+        return self.error(message, "write it with fewer operators, calls and blocks inside one another")
+
+    def lines(self) -> str:
+        """The source lines that it stands on."""
+        return "\n".join(_lines(self.at.source.text)[self.at.line - 1 : self.last_line])
+
+
+@lru_cache(maxsize=1)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
+
+
+@cache
+def _parser() -> Lark:
+    grammar = (bundled("grammars") / "game.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", start=["start", "option"], propagate_positions=True)
+
+
+def parse_game(source: Source) -> Syntax:
+    lines = _tokens(source)
+    indentation = "".join(margins(lines, source))
+    if "\t" not in indentation or not indentation.strip("\t"):
+        return _parse(lines, source, "start")
+    # Editors differ on the width of a tab, so every usual width that fits must read the same.
+    readings, errors = [], []
+    for tab in (4, 8, 2):
+        try:
+            readings.append(_parse(lines, source, "start", tab))
+        except InputError as error:
+            errors.append(error)
+    if not readings:
+        raise errors[0]
+    for other in readings[1:]:
+        for mine, theirs in zip(readings[0].parts, other.parts, strict=False):
+            if mine != theirs:
+                message = "the meaning of this rule depends on the width of a tab"
+                raise mine.error(message, "indent it with spaces only, or with tabs only")
+    return readings[0]
+
+
+def parse_expression(source: Source) -> Syntax:
+    return _parse(_tokens(source), source, "option").parts[0]
+
+
+def _tokens(source: Source) -> list[list[Token]]:
+    if len(source.text) > MAX_CHARACTERS:
+        message = f"this file is past the size limit of {MAX_CHARACTERS:,} characters"
+        raise InputError(message, source.at(), "build large sets with comprehensions")
+    try:
+        return logical_lines(list(_parser().lex(source.text)), source)
+    except UnexpectedCharacters as error:
+        raise strange_character(source, error.pos_in_stream or 0) from None
+
+
+def _parse(lines: Sequence[Sequence[Token]], source: Source, start: str, tab: int = 8) -> Syntax:
+    parser = _parser().parse_interactive(start=start)
+    tokens: list[Token] = []
+    for token in laid_out(lines, source, tab):
+        tokens.append(token)
+        try:
+            tree = parser.feed_token(token)
+        except UnexpectedToken as error:
+            raise unexpected(source, lines, tokens, error.expected) from None
+    return _converted(tree, At(source, 1, 1), 0)
+
+
+def _converted(node: Tree[Token] | Token | None, outer: At, depth: int) -> Syntax:
+    if node is None:
+        return Syntax("", "", (), outer, outer.line)
+    if isinstance(node, Token):
+        at = At(outer.source, node.line or 1, node.column or 1)
+        return Syntax(node.type, unicodedata.normalize("NFC", node), (), at, at.line)
+    at = At(outer.source, node.meta.line, node.meta.column)
+    depth += node.data not in _UNCOUNTED
+    if depth > MAX_DEPTH:
+        raise Syntax(node.data, "", (), at, at.line).too_deep()
+    parts = tuple([_converted(child, at, depth) for child in node.children])
+    return Syntax(str(node.data), "", parts, at, node.meta.end_line)

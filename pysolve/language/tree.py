@@ -1,0 +1,298 @@
+"""The typed tree: a checked game, which every back end reads.
+
+Names are resolved, options applied, and every expression that needs neither the state nor a local
+is a `Const` (unless it fails, as `1 // 0` does, which is an error only if play reaches it).
+Nodes compare by identity, so they serve as dictionary keys. `types.py` gives the form of values.
+
+A **state** is a tuple with an entry for each of `Game.variables`; `state[0]` is the player to move.
+The entry of a variable with axes is a tuple of its cells, in the order of `Variable.keys`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Literal
+
+from pysolve.model.errors import Location
+from pysolve.model.source import Source
+
+from .types import BoolType, EnumType, Type, Value
+
+
+@dataclass(frozen=True, slots=True)
+class At:
+    """Where something was written."""
+
+    source: Source
+    line: int
+    column: int
+
+    def location(self) -> Location:
+        return self.source.at(self.line, self.column)
+
+
+@dataclass(frozen=True, eq=False)
+class Domain:
+    """A finite set of values, ascending. Consecutive integers or enum members are a `range`."""
+
+    type: Type
+    values: Sequence[Value]
+    # The names of the sets that it was declared over. Their symmetries act on it.
+    over: frozenset[str] = frozenset()
+
+    @cached_property
+    def as_set(self) -> frozenset[Value]:
+        return frozenset(self.values)
+
+    @property
+    def members(self) -> range | frozenset[Value]:
+        """For testing membership. The range of a number or a bag may be far too long to list."""
+        return self.values if isinstance(self.values, range) else self.as_set
+
+    @property
+    def is_whole_type(self) -> bool:
+        """Whether every value of the type is in it, so that no check is needed."""
+        if isinstance(self.type, EnumType):
+            return len(self.values) == len(self.type.members)
+        return isinstance(self.type, BoolType) and len(self.values) == 2
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """A state variable. Each cell holds one value of the domain, a set of them or a bag of them."""
+
+    name: str
+    # The type of one cell.
+    type: Type
+    axes: tuple[Domain, ...]
+    holds: Literal["one", "set", "bag"]
+    domain: Domain
+    # The most elements of a bag.
+    capacity: int
+    at: At
+
+    @cached_property
+    def keys(self) -> tuple[tuple[Value, ...], ...]:
+        """The indices of each cell. The last axis runs fastest."""
+        return tuple(product(*(axis.values for axis in self.axes)))
+
+
+@dataclass(frozen=True, eq=False)
+class Expr:
+    type: Type
+    at: At
+
+
+@dataclass(frozen=True, eq=False)
+class Const(Expr):
+    value: Value
+    # The `let`, parameter or enum that it was written as.
+    name: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Local(Expr):
+    """A name that is bound once. Its binding and its uses are the same object."""
+
+    name: str
+
+
+# A tuple of patterns takes a tuple apart.
+Pattern = Local | tuple["Pattern", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Read(Expr):
+    """One cell of a variable, with an index for each axis. An index outside its axis is an error."""
+
+    variable: Variable
+    indices: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Op(Expr):
+    """An operator or built-in function. The types of the operands tell its meanings apart.
+
+    + - * neg      numbers and vectors. * has at least one number. A product of two factors that
+                   are not `Const` is an error past MAX_INTEGER
+    // % abs       numbers; rounding down; dividing by zero is an error
+    | & -          sets
+    + -            bags; removing what the bag lacks is an error
+    == !=          any two values of one type
+    < <= > >=      inclusion for two sets or two bags, and otherwise `values.order_key`
+    in             an element and a set or bag. `not in` is `not` around it
+    not and or if  Bools. `and` and `or` take two or more. They and `if` evaluate only what they need
+    tuple set bag  build one from the operands
+    .. grid        sets; an error past MAX_ELEMENTS, except for a `..` directly to the right of `in`
+    count sum min max   of one set or bag. `min(a, b)` is `min([a, b])`. An empty min or max is an error
+    next           the following player
+    reach          seeds, links (pairs that lead from their first part to their second), within
+    """
+
+    op: str
+    operands: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Binder:
+    """Runs through a set or bag, ascending. The source may use the binders before it."""
+
+    pattern: Pattern
+    source: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Each(Expr):
+    """A comprehension. `any` and `all` stop at the first element that decides them.
+
+    The argument of `count(... for ...)`, `sum`, `min` or `max` is a `bag`.
+    """
+
+    kind: Literal["set", "bag", "any", "all"]
+    element: Expr
+    binders: tuple[Binder, ...]
+    guard: Expr | None
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    """A `def`, checked for one list of argument types. Calls with the same types share it."""
+
+    name: str
+    parameters: tuple[Pattern, ...]
+    body: Expr
+    at: At
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Expr):
+    """Evaluates every argument, and then the body in the state as it is now."""
+
+    function: Function
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Assign:
+    """`+=` and its like are written out. A value that the variable cannot hold is an error."""
+
+    variable: Variable
+    indices: tuple[Expr, ...]
+    value: Expr
+    at: At
+
+
+@dataclass(frozen=True, eq=False)
+class Let:
+    pattern: Pattern
+    value: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """`if` and each `elif` as a condition and a block, and then `else`."""
+
+    arms: "tuple[tuple[Expr, Block], ...]"
+    otherwise: "Block"
+
+
+@dataclass(frozen=True, eq=False)
+class Loop:
+    """The bindings of all its binders are fixed on entry."""
+
+    binders: tuple[Binder, ...]
+    body: "Block"
+
+
+Statement = Assign | Let | Branch | Loop
+Block = tuple[Statement, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A `move` or `chance`. Its arguments are the elements that its binders take.
+
+    In a bag, a move takes each distinct element once, and chance takes every copy. Chance is uniform
+    over the enabled bindings of all its rules together. If a run of the body does not assign `turn`,
+    then afterwards a move sets it to `you`, and chance leaves it alone.
+    """
+
+    name: str
+    binders: tuple[Binder, ...]
+    guard: Expr | None
+    body: Block
+    me: Local
+    you: Local
+    at: At
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Ending:
+    """The guard of `win` or `lose` is evaluated for every `player`, and so is a `payoff`.
+
+    It is an error if a guard holds for all of two or more players.
+    """
+
+    kind: Literal["win", "lose", "draw", "payoff"]
+    player: Local | None
+    guard: Expr
+    payoff: Expr | None
+    at: At
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """`estimate(p)` or `view(p)`."""
+
+    player: Local
+    value: Expr
+    text: str
+
+
+# For the name of a set, where each of its elements goes. Whatever is not mentioned stays.
+Permutation = Mapping[str, Mapping[Value, Value]]
+
+
+@dataclass(frozen=True, eq=False)
+class Symmetry:
+    """A `symmetry` line whose guard holds."""
+
+    permutation: Permutation
+    at: At
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    name: str
+    parameters: tuple[Const, ...]
+    players: EnumType
+    # `turn` comes first.
+    variables: tuple[Variable, ...]
+    initial: tuple[Value, ...]
+    moves: tuple[Rule, ...]
+    chances: tuple[Rule, ...]
+    endings: tuple[Ending, ...]
+    # Without it, a position with no move is an error.
+    stuck: Literal["wins", "loses", "draws"] | None
+    estimate: Formula | None
+    view: Formula | None
+    symmetries: tuple[Symmetry, ...]
+    # Every combination of the symmetries, except the identity.
+    group: tuple[Permutation, ...]
+    at: At
+    warnings: tuple[str, ...]
+
+    @property
+    def turn(self) -> Variable:
+        return self.variables[0]
+
+    @property
+    def numeric(self) -> bool:
+        """Whether an ending may be other than one winner, one loser or a draw."""
+        kinds = {ending.kind for ending in self.endings}
+        return "payoff" in kinds or (len(self.players.members) > 3 and bool(kinds & {"win", "lose"}))
