@@ -1,9 +1,12 @@
 """Reading a .game file."""
 
+from functools import partial
+
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.source import Source
 
 from .checker.game import check_game
+from .prolog.program import emit
 from .python.rules import GameRules
 from .syntax import parse_game
 
@@ -12,4 +15,4 @@ def read(source: Source, setup: Setup) -> Definition:
     """Check a file, apply the options, and give it to both back ends."""
     setup.allow_only("params", "set", "turn", kind="a .game file")
     game = check_game(parse_game(source), setup)
-    return Definition(source, GameRules(game), None, game, game.warnings)
+    return Definition(source, GameRules(game), partial(emit, game), game, game.warnings)

@@ -285,6 +285,8 @@ class Game:
     # Every combination of the symmetries, except the identity.
     group: tuple[Permutation, ...]
     at: At
+    # The source of the first two lines, and of each enum, let and state.
+    declarations: tuple[str, ...]
     warnings: tuple[str, ...]
 
     @property

@@ -62,6 +62,11 @@ def check_game(syntax: Syntax, setup: Setup) -> Game:
         warnings=tuple(dict.fromkeys(check_actions(holding, variables))),
         group=generated_group(holding, checker.constants),
         at=heading.at,
+        declarations=tuple(
+            part.lines()
+            for part in syntax.parts
+            if part.kind in ("heading", "players", "enum", "let", "state")
+        ),
     )
 
 

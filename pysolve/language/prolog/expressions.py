@@ -1,0 +1,347 @@
+"""Expressions as Prolog goals.
+
+Each method appends the goals that it needs to a list. Goals that compute a value succeed once,
+and those of a test succeed at most once.
+"""
+
+from collections.abc import Sequence
+
+from ..inspection import facts, fails_itself, in_order, order_matters, schedule
+from ..tree import Binder, Call, Const, Each, Expr, Function, Local, Op, Pattern, Read, Variable
+from ..types import BOOL, INT, BagType, SetType, TupleType, Type, element_of, is_vector, unify
+from ..values import ascending
+from .arithmetic import Formula, applied, combined, each_part, is_plain, plain
+from .support import Support
+from .terms import (
+    Term,
+    Variables,
+    call,
+    clause,
+    comment,
+    grouped,
+    if_then_else,
+    listed,
+    literal,
+    meta_call,
+    negation,
+    pair,
+    text,
+    together,
+)
+
+Goals = list[str]
+# A constant set with more elements than this gets a predicate of its own.
+_INLINE_ELEMENTS = 6
+_SIGNS = {"==": "=:=", "!=": "=\\=", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
+_TESTS = ("and", "or", "not", "in", *_SIGNS)
+_SET_OPERATIONS = {"|": "ord_union", "&": "ord_intersection", "-": "ord_subtract", "reach": "reach"}
+
+
+class Writer:
+    """Writes the goals of one clause. `terms` has what each local and state variable is now."""
+
+    def __init__(self, support: Support) -> None:
+        self.support = support
+        self.variables = Variables()
+        self.terms: dict[Local | Variable, Term] = {}
+
+    def introduce(self, named: Local | Variable) -> Term:
+        """New variables for a local, or for the next value of a state variable."""
+        is_table = isinstance(named, Variable) and named.axes
+        term = self.variables.new(named.name) if is_table else self.variables.shaped(named.name, named.type)
+        self.terms[named] = term
+        return term
+
+    def pattern(self, pattern: Pattern) -> Term:
+        return self.introduce(pattern) if isinstance(pattern, Local) else tuple(map(self.pattern, pattern))
+
+    def value(self, expr: Expr, goals: Goals, name: str = "") -> Term:
+        """The term that the goals leave the value in. `name` is a name for it, if it needs one."""
+        match expr:
+            case Const():
+                return self._constant(expr, goals)
+            case Local():
+                return self.terms[expr]
+            case Read(indices=()):
+                return self.terms[expr.variable]
+            case Op(op="tuple"):
+                return tuple([self.value(part, goals) for part in expr.operands])
+            case Op(op="set" | "bag") if len(expr.operands) == 1:
+                return listed([self.value(expr.operands[0], goals)])
+            case Op() if _is_arithmetic(expr):
+                return self._evaluated(self.formula(expr, goals), goals, name)
+        result = self.variables.shaped(name or _natural_name(expr), expr.type)
+        self._compute(expr, result, goals)
+        return result
+
+    def _constant(self, constant: Const, goals: Goals) -> Term:
+        if not isinstance(constant.type, SetType | BagType) or self._is_inline(constant):
+            return literal(constant.value, constant.type)
+        result = self.variables.new(constant.name or "Set")
+        ends = _ends(constant)
+        goals.append(call("numlist", *ends, result) if ends else call(self.support.whole(constant), result))
+        return result
+
+    def _is_inline(self, constant: Const) -> bool:
+        if isinstance(element_of(constant.type), SetType | BagType) or constant.name:
+            return not constant.value
+        return len(constant.value) <= _INLINE_ELEMENTS
+
+    def _compute(self, expr: Expr, result: Term, goals: Goals) -> None:
+        match expr:
+            case Read():
+                index, cells = self.index(expr.indices, goals), self.terms[expr.variable]
+                checked = call("cell_value", index, cells, result, expr.at.line)
+                goals.append(checked if fails_itself(expr) else call("memberchk", pair(index, result), cells))
+            case Op(op="if", operands=(condition, *arms)):
+                then, otherwise = (self._given(arm, result) for arm in arms)
+                goals.append(if_then_else([(self.test(condition), then)], otherwise))
+            case _ if _is_test(expr):
+                then, otherwise = [f"{result} = true"], [f"{result} = false"]
+                goals.append(if_then_else([(self.test(expr), then)], otherwise))
+            case Call():
+                goals.append(self._call(expr, goals, result))
+            case Each() | Op(op="set" | "bag"):
+                unsorted = self._unsorted(expr, goals)
+                goals.append(call("sort" if isinstance(expr.type, SetType) else "msort", unsorted, result))
+            case Op(op="count" | "sum", operands=(items,)):
+                goals.append(
+                    call(
+                        "length" if expr.op == "count" else "sum_list",
+                        self._unsorted(items, goals, True),
+                        result,
+                    )
+                )
+            case Op(op="min" | "max", operands=(items,)):
+                name = "least" if expr.op == "min" else "greatest"
+                goals.append(call(name, self.ordered(items, goals), result, expr.at.line))
+            case Op(op=".."):
+                number = self.variables.new("N")
+                goals.append(meta_call("findall", number, grouped(self.choose(number, expr)), text(result)))
+            case Op(op=op):
+                operands = [self.value(operand, goals) for operand in expr.operands]
+                if op == "next" or (op == "+" and isinstance(expr.type, BagType)):
+                    goals.append(call("next_player" if op == "next" else "bag_add", *operands, result))
+                elif op == "grid" or isinstance(expr.type, BagType):
+                    goals.append(
+                        call("grid_points" if op == "grid" else "bag_remove", *operands, result, expr.at.line)
+                    )
+                else:
+                    goals.append(call(_SET_OPERATIONS[op], *operands, result))
+
+    def _given(self, expr: Expr, result: Term) -> Goals:
+        """Goals that leave the value in `result`."""
+        goals: Goals = []
+        if isinstance(expr, Op) and _is_arithmetic(expr):
+            for part, formula in each_part(result, self.formula(expr, goals)):
+                goals.append(f"{text(part)} {'=' if is_plain(formula) else 'is'} {plain(formula)}")
+        elif isinstance(expr, Each | Call) or (isinstance(expr, Op) and expr.op != "tuple"):
+            self._compute(expr, result, goals)
+        else:
+            goals.append(f"{text(result)} = {text(self.value(expr, goals))}")
+        return goals
+
+    def index(self, indices: Sequence[Expr], goals: Goals) -> Term:
+        return together([self.value(index, goals) for index in indices])
+
+    def _unsorted(self, items: Expr, goals: Goals, bags_only: bool = False) -> Term:
+        if bags_only and not isinstance(items.type, BagType):
+            return self.value(items, goals)
+        if isinstance(items, Each):
+            inner = self.bindings(items.binders, items.guard, ordered=False)
+            element, found = self.value(items.element, inner), self.variables.new("Found")
+            goals.append(meta_call("findall", text(element), grouped(inner), found))
+            return found
+        if isinstance(items, Op) and items.op in ("set", "bag"):
+            return listed([self.value(item, goals) for item in items.operands])
+        return self.value(items, goals)
+
+    def ordered(self, items: Expr, goals: Goals) -> Term:
+        """The elements of a set or bag as an ascending list."""
+        found = self.value(items, goals)
+        if not self.support.needs_ranks(items.type):
+            return found
+        result = self.variables.new("Ordered")
+        goals.append(call("declared_order", found, result))
+        return result
+
+    def bindings(self, binders: Sequence[Binder], guard: Expr | None, ordered: bool) -> Goals:
+        """Goals that succeed once for each binding that the guard allows."""
+        goals: Goals = []
+        for step in schedule(binders, guard):
+            if isinstance(step, Binder):
+                goals += self.choose(self.pattern(step.pattern), step.source, ordered)
+            else:
+                goals += self.test(step)
+        return goals
+
+    def choose(self, element: Term, source: Expr, ordered: bool = True) -> Goals:
+        """Goals that succeed once for each element."""
+        goals: Goals = []
+        if isinstance(source, Op) and source.op == "..":
+            low, high = (self.value(end, goals) for end in source.operands)
+            return [*goals, call("in_range", low, high, element, source.at.line)]
+        if isinstance(source, Const):
+            if goal := self._among(element, source):
+                return [goal]
+            of = element_of(source.type)
+            return [
+                call("member", element, listed(literal(item, of) for item in ascending(source.value, of)))
+            ]
+        items = self.ordered(source, goals) if ordered else self.value(source, goals)
+        return [*goals, call("member", element, items)]
+
+    def _among(self, element: Term, constant: Const) -> str | None:
+        """A goal that both tests and generates the elements of a constant set, if there is a good one."""
+        if ends := _ends(constant):
+            return call("between", *ends, element)
+        if isinstance(constant.type, BagType) or self._is_inline(constant):
+            return None
+        return call(self.support.elements(constant), element)
+
+    def membership(self, element: Term, items: Expr, goals: Goals) -> str:
+        if isinstance(items, Op) and items.op == "..":
+            return call("between", *(self.value(end, goals) for end in items.operands), element)
+        goal = self._among(element, items) if isinstance(items, Const) else None
+        return goal or call("memberchk", element, self.value(items, goals))
+
+    def test(self, expr: Expr) -> Goals:
+        goals: Goals = []
+        match expr:
+            case Const():
+                return [] if expr.value else ["fail"]
+            case Op(op="and"):
+                return [goal for part in expr.operands for goal in self.test(part)]
+            case Op(op="or", operands=(*early, last)):
+                return [if_then_else([(self.test(part), []) for part in early], self.test(last))]
+            case Op(op="not", operands=(inner,)):
+                return [negation(self.test(inner))]
+            case Op(op="if", operands=(condition, then, otherwise)):
+                return [if_then_else([(self.test(condition), self.test(then))], self.test(otherwise))]
+            case Op(op="in", operands=(element, items)):
+                goals.append(self.membership(self.value(element, goals), items, goals))
+            case Op(op=op, operands=(left, right)) if op in _SIGNS:
+                self._compare(op, left, right, goals)
+            case Each(kind="any"):
+                found = self.bindings(expr.binders, expr.guard, order_matters(expr)) + self.test(expr.element)
+                return [if_then_else([(found, [])], None)]
+            case Each(kind="all"):
+                found = self.bindings(expr.binders, expr.guard, order_matters(expr))
+                return [meta_call("forall", grouped(found), grouped(self.test(expr.element)))]
+            case Call() if _is_test(expr):
+                goals.append(self._call(expr, goals))
+            case _:
+                goals.append(f"{text(self.value(expr, goals))} == true")
+        return goals
+
+    def _compare(self, op: str, left: Expr, right: Expr, goals: Goals) -> None:
+        compared = unify(left.type, right.type) or left.type
+        if compared == INT:
+            one, other = plain(self.formula(left, goals)), plain(self.formula(right, goals))
+            goals.append(f"{one} {_SIGNS[op]} {other}")
+            return
+        one, other = text(self.value(left, goals)), text(self.value(right, goals))
+        if op in ("==", "!="):
+            goals.append(f"{one} == {other}" if op == "==" else f"{one} \\== {other}")
+        elif isinstance(compared, SetType | BagType):
+            name = "ord_subset" if isinstance(compared, SetType) else "sub_bag"
+            goals.append(call(name, one, other) if "<" in op else call(name, other, one))
+            goals += [] if "=" in op else [f"{one} \\== {other}"]
+        else:
+            if self.support.needs_ranks(compared):
+                keys = self.variables.new("Key"), self.variables.new("Key")
+                goals += [call("order_key", one, keys[0]), call("order_key", other, keys[1])]
+                one, other = keys
+            goals.append(f"{one} @{_SIGNS[op]} {other}")
+
+    def formula(self, expr: Expr, goals: Goals) -> Formula:
+        """A number or vector as arithmetic that cannot fail once the goals have run."""
+        if not (isinstance(expr, Op) and (_is_arithmetic(expr) or expr.op == "tuple")):
+            return self._taken_apart(self.value(expr, goals), expr.type, goals)
+        if expr.op in ("min", "max"):
+            (items,) = expr.operands
+            assert isinstance(items, Op)
+            return applied(expr.op, [self.formula(item, goals) for item in items.operands])
+        operands = [self.formula(operand, goals) for operand in expr.operands]
+        if expr.op == "tuple":
+            return operands
+        if expr.op == "*" and fails_itself(expr):
+            product = self.variables.shaped("Product", expr.type)
+            factor, vector = operands if expr.operands[0].type == INT else operands[::-1]
+            for part, formula in each_part(product, vector):
+                goals.append(call("times", plain(factor), plain(formula), part, expr.at.line))
+            return self._taken_apart(product, expr.type, goals)
+        if fails_itself(expr):
+            operands[1] = self._taken_apart(self._evaluated(operands[1], goals, "Divisor"), INT, goals)
+            goals.append(call("ensure", f"{plain(operands[1])} =\\= 0", expr.at.line, '"division by zero"'))
+        return combined(expr.op, operands)
+
+    def _taken_apart(self, term: Term, of: Type, goals: Goals) -> Formula:
+        if not isinstance(of, TupleType):
+            return text(term)
+        if isinstance(term, str):
+            whole, term = term, self.variables.shaped(term, of)
+            goals.append(f"{whole} = {text(term)}")
+        return [self._taken_apart(item, part, goals) for item, part in zip(term, of.parts, strict=True)]
+
+    def _evaluated(self, formula: Formula, goals: Goals, name: str) -> Term:
+        if isinstance(formula, list):
+            return tuple([self._evaluated(part, goals, name) for part in formula])
+        if is_plain(formula):
+            return plain(formula)
+        result = self.variables.new(name or "N")
+        goals.append(f"{result} is {plain(formula)}")
+        return result
+
+    def _call(self, expr: Call, goals: Goals, *result: Term) -> str:
+        function = expr.function
+        name, is_new = self.support.name(function, f"def_{function.name}")
+        if is_new:
+            self.support.paragraphs[name] = Writer(self.support)._definition(name, function)
+        arguments = [self.value(argument, goals) for argument in expr.arguments]
+        state = [self.terms[variable] for variable in in_order(facts(function.body).reads)]
+        return call(name, *arguments, *state, *result)
+
+    def _definition(self, name: str, function: Function) -> str:
+        """A def that gives a Bool is a test. Any other has its value as the last argument."""
+        head = [
+            *map(self.pattern, function.parameters),
+            *map(self.introduce, in_order(facts(function.body).reads)),
+        ]
+        goals: Goals = self.test(function.body) if function.body.type == BOOL else []
+        if function.body.type != BOOL:
+            head.append(self.value(function.body, goals, function.name))
+        return f"{comment(function.text)}\n{clause(call(name, *head), goals)}"
+
+
+def _is_arithmetic(op: Op) -> bool:
+    if op.op in ("min", "max"):
+        return op.type == INT and not fails_itself(op)
+    return op.op in ("+", "-", "*", "//", "%", "neg", "abs") and is_vector(op.type)
+
+
+def _is_test(expr: Expr) -> bool:
+    if isinstance(expr, Op):
+        return expr.op in _TESTS
+    return isinstance(expr, Each | Call) and expr.type == BOOL
+
+
+def _ends(constant: Const) -> tuple[int, int] | None:
+    """The ends of a constant set of consecutive numbers."""
+    if constant.type != SetType(INT) or not constant.value:
+        return None
+    low, high = min(constant.value), max(constant.value)
+    return (low, high) if high - low + 1 == len(constant.value) else None
+
+
+def _natural_name(expr: Expr) -> str:
+    match expr:
+        case Read(indices=(Local(name=name), *_)) | Read(indices=(Const(name=str() as name), *_)):
+            return f"{expr.variable.name}_{name}"
+        case Read():
+            return expr.variable.name
+        case Call():
+            return expr.function.name
+        case Op(op="count" | "sum" | "min" | "max" | "next" | "reach" as name):
+            return name
+    return "Set" if isinstance(expr.type, SetType) else "Bag" if isinstance(expr.type, BagType) else "Value"

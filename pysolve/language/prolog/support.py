@@ -1,0 +1,74 @@
+"""The predicates that a program's rules lean on: its defs, loops, constants and shared helpers."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from pathlib import Path
+
+from ..limits import MAX_ELEMENTS, MAX_INTEGER
+from ..tree import Const
+from ..types import EnumType, Type, element_of
+from ..values import ascending
+from .terms import atom, call, clause, functor, literal, names_in, unalphabetical
+
+
+class Support:
+    """Each name has a prefix that no predicate of Prolog or of the rules contract has."""
+
+    def __init__(self) -> None:
+        self.paragraphs: dict[str, str] = {}
+        self._names: dict[Hashable, str] = {}
+        self._ranked: dict[EnumType, None] = {}
+
+    def name(self, key: Hashable, wanted: str) -> tuple[str, bool]:
+        """The predicate for a key, and whether its paragraph is still to be written."""
+        if key in self._names:
+            return self._names[key], False
+        name, copies = functor(wanted), 1
+        while name in self.paragraphs:
+            copies += 1
+            name = functor(f"{wanted}_{copies}")
+        self._names[key], self.paragraphs[name] = name, ""
+        return name, True
+
+    def whole(self, constant: Const) -> str:
+        """A predicate that gives the constant."""
+        name, is_new = self._constant("let", constant)
+        if is_new:
+            self.paragraphs[name] = clause(call(name, literal(constant.value, constant.type)))
+        return name
+
+    def elements(self, constant: Const) -> str:
+        """A predicate with a fact for each element of a set that has some, ascending."""
+        name, is_new = self._constant("in", constant)
+        if is_new:
+            of = element_of(constant.type)
+            facts = (clause(call(name, literal(item, of))) for item in ascending(constant.value, of))
+            self.paragraphs[name] = "\n".join(facts)
+        return name
+
+    def _constant(self, prefix: str, constant: Const) -> tuple[str, bool]:
+        key = (prefix, constant.name, constant.type, constant.value)
+        return self.name(key, f"{prefix}_{constant.name or f'line_{constant.at.line}'}")
+
+    def needs_ranks(self, of: Type) -> bool:
+        """Whether values of this type must be sorted by `declared_order`, and not by Prolog's own."""
+        enums = unalphabetical(of)
+        self._ranked.update(dict.fromkeys(enums))
+        return bool(enums)
+
+    def ranks(self) -> str:
+        members = (pair for enum in self._ranked for pair in enumerate(enum.members))
+        return "\n".join(clause(call("declared_rank", atom(member), rank)) for rank, member in members)
+
+
+def helpers_for(paragraphs: Iterable[str]) -> Iterator[str]:
+    """The paragraphs of helpers.pl that these call, directly or not."""
+    library = Path(__file__).with_name("helpers.pl").read_text(encoding="utf-8")
+    library = library.replace("MAX_INTEGER", str(MAX_INTEGER)).replace("MAX_ELEMENTS", str(MAX_ELEMENTS))
+    helpers = {part[1:].partition("(")[0].strip(): part.strip() for part in library.split("\n\n")[1:]}
+    needed: set[str] = set()
+    pending = list(paragraphs)
+    while pending:
+        called = (names_in(pending.pop()) & helpers.keys()) - needed
+        needed |= called
+        pending += [helpers[name] for name in called]
+    return (helper for name, helper in helpers.items() if name in needed)
