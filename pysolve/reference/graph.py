@@ -8,10 +8,23 @@ from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Rules, State, Turn, successors
+from pysolve.reference.components import strong_components
 
 # The owners of the positions that belong to no one player.
 END, CHANCE, EVERYONE = -1, -2, -3
-BATCH = 512
+BATCH = 256
+
+
+def nodes_at(rules: Rules, places: Sequence[Place]) -> Iterator[tuple[Place, Node]]:
+    """Each place with its node, asked for in batches. A fault names the moves that reach it."""
+    tick = budget().tick
+    for first in range(0, len(places), BATCH):
+        batch = places[first : first + BATCH]
+        for place, node in zip(batch, rules.nodes([place.state for place in batch]), strict=True):
+            if isinstance(node, RuleError):
+                raise node.reached_by(place.played())
+            tick()
+            yield place, node
 
 
 class Graph:
@@ -32,16 +45,20 @@ class Graph:
 
     def explore(self, start: Place) -> Iterator[int]:
         """Add what `start` reaches, giving each new position once its children are known."""
-        tick = budget().tick
         if start.state not in self.number:
             self._add(start)
         while batch := self.places[len(self.owner) : len(self.owner) + BATCH]:
-            for place, node in zip(batch, self.rules.nodes([place.state for place in batch]), strict=True):
-                if isinstance(node, RuleError):
-                    raise node.reached_by(place.played())
-                tick()
+            for place, node in nodes_at(self.rules, batch):
                 self._expand(place, node)
                 yield len(self.owner) - 1
+
+    def fits(self, start: Place, limit: int) -> bool:
+        """Add all that `start` reaches, unless the graph would then have more than `limit` positions."""
+        first = len(self)
+        if all(len(self) <= limit for _ in self.explore(start)):
+            return True
+        self.forget_from(first)
+        return False
 
     def forget_from(self, first: int) -> None:
         """Undo an exploration that was cut short."""
@@ -50,35 +67,8 @@ class Graph:
         del self.places[first:], self.owner[first:], self.children[first:], self.weights[first:]
 
     def components(self, first: int = 0) -> Iterator[list[int]]:
-        """The sets of positions from `first` on that reach each other, children first (Tarjan)."""
-        if first == len(self):
-            return
-        tick = budget().tick
-        finished = len(self)
-        low = [finished] * first + [-1] * (len(self) - first)
-        low[first] = 0
-        unfinished = [first]
-        path = [(first, 0, iter(self.children[first]))]
-        while path:
-            position, height, children = path[-1]
-            for child in children:
-                if low[child] < 0:
-                    low[child] = len(unfinished)
-                    path.append((child, len(unfinished), iter(self.children[child])))
-                    unfinished.append(child)
-                    break
-                low[position] = min(low[position], low[child])
-            else:
-                tick(0)
-                path.pop()
-                if low[position] < height:
-                    low[path[-1][0]] = min(low[path[-1][0]], low[position])
-                    continue
-                component = unfinished[height:]
-                del unfinished[height:]
-                for member in component:
-                    low[member] = finished
-                yield component
+        """The sets of positions from `first` on that reach each other, children first."""
+        return strong_components(dict(enumerate(self.children[first:], first)))
 
     def is_cycle(self, component: Sequence[int]) -> bool:
         return len(component) > 1 or component[0] in self.children[component[0]]

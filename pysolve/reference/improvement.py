@@ -9,23 +9,27 @@ from heapq import heapify, heappop, heappush
 
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact
-from pysolve.reference.loops import MAX, MIN, NEITHER, NEVER, Loop, Values
+from pysolve.reference.loops import MAX, MIN, NEITHER, NEVER, Choices, Loop, Values
 
-# The child that is chosen at each turn.
-Choices = dict[int, int]
+# Arithmetic on fractions of this many bits takes about four times as long as on small ones.
+_LONG_BITS = 1000
 
 
-def values_by_improvement(loop: Loop, choices: Choices) -> Values:
-    """The value of each member and exit. Any first `choices` will do, and good ones save time."""
+class TooDense(Exception):
+    """The equations of the loop take more than the effort that was allowed."""
+
+
+def values_by_improvement(loop: Loop, choices: Choices, effort: float) -> Values:
+    """The value of each member and exit. Any first `choices` will do; they are improved in place."""
     while True:
-        values = _expected_payoffs(loop, choices)
+        values = _expected_payoffs(loop, choices, effort)
         if not _improve(loop, MIN, choices, values) and not _improve(loop, MAX, choices, values):
             return values
 
 
 def _improve(loop: Loop, side: int, choices: Choices, values: Values) -> bool:
     """Change some choices of `side` for the better, if that is possible."""
-    turns = [member for member in choices if loop.side[member] == side]
+    turns = loop.turns(side)
     pick = max if side == MAX else min
     best = {member: pick(loop.children[member], key=values.__getitem__) for member in turns}
     better = {member: child for member, child in best.items() if values[child] != values[member]}
@@ -33,7 +37,7 @@ def _improve(loop: Loop, side: int, choices: Choices, values: Values) -> bool:
         # No one move shows the gain of staying in a loop for ever, where leaving it pays less than 0.
         allowed = dict(loop.children)
         if side == MIN:
-            allowed |= {member: [child] for member, child in choices.items() if loop.side[member] == MAX}
+            allowed |= {member: [choices[member]] for member in loop.turns(MAX)}
         steps = loop.steps_to_collect(-side, values, allowed)
         for member in turns:
             if steps[member] == NEVER:
@@ -43,7 +47,7 @@ def _improve(loop: Loop, side: int, choices: Choices, values: Values) -> bool:
     return bool(better)
 
 
-def _expected_payoffs(loop: Loop, choices: Choices) -> Values:
+def _expected_payoffs(loop: Loop, choices: Choices, effort: float) -> Values:
     """Solve the Markov chain that the choices leave, by taking out one chance node after another."""
     tick = budget().tick
     leads_to = _skip_turns(loop, choices)
@@ -84,6 +88,9 @@ def _expected_payoffs(loop: Loop, choices: Choices) -> Values:
         for user in users[member]:
             tick(0)
             share = rows[user].pop(member)
+            effort -= (1 + len(row)) * (1 + share.denominator.bit_length() / _LONG_BITS) ** 2
+            if effort < 0:
+                raise TooDense
             constant[user] += share * constant[member]
             for target, weight in row.items():
                 rows[user][target] = rows[user].get(target, 0) + share * weight

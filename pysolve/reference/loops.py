@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact
@@ -12,6 +13,16 @@ from pysolve.reference.graph import CHANCE, Graph
 MAX, MIN, NEITHER = 1, -1, 0
 NEVER = math.inf
 Values = dict[int, Exact]
+# The child that is chosen at each turn.
+Choices = dict[int, int]
+
+
+class Solution(NamedTuple):
+    """The values of a loop's members and exits, to within `error`, and the best choices of both sides."""
+
+    values: Values
+    choices: Choices
+    error: Exact = 0
 
 
 class Loop:
@@ -51,18 +62,19 @@ class Loop:
                             settled.append(parent)
         return dict.fromkeys(self.side, 0) | values
 
-    def best_children(self, values: Values) -> dict[int, int]:
-        """For each turn of MAX, the first child that keeps the value, and gets nearer to one above 0."""
-        steps = self.steps_to_collect(MAX, values, self.children)
-        return {
-            member: next(
-                child
-                for child in self.children[member]
-                if values[child] == values[member] and (values[member] <= 0 or steps[child] < steps[member])
-            )
-            for member, side in self.side.items()
-            if side == MAX
-        }
+    def solution(self, values: Values) -> Solution:
+        """At each turn, the first child that keeps the value and, where that is a gain, gets nearer to it."""
+        choices = {}
+        for side in (MAX, MIN):
+            steps = self.steps_to_collect(side, values, self.children)
+            for member in self.turns(side):
+                keeping = (child for child in self.children[member] if values[child] == values[member])
+                gain = side * values[member] > 0
+                choices[member] = next(child for child in keeping if not gain or steps[child] < steps[member])
+        return Solution(values, choices)
+
+    def turns(self, side: int) -> list[int]:
+        return [member for member in self.side if self.side[member] == side]
 
     def steps_to_collect(
         self, side: int, values: Values, allowed: Mapping[int, Iterable[int]]

@@ -8,11 +8,15 @@ from pysolve.model.place import Place
 from pysolve.model.rules import Rules
 from pysolve.reference import refusals
 from pysolve.reference.graph import CHANCE, END, EVERYONE, Graph
-from pysolve.reference.improvement import values_by_improvement
-from pysolve.reference.loops import Loop, Values
+from pysolve.reference.improvement import TooDense, values_by_improvement
+from pysolve.reference.intervals import Intervals
+from pysolve.reference.loops import MAX, Loop, Solution
 
 # Past chance in a loop, exact values grow without bound, so they are rounded to this many parts of 1.
 _GRID = 10**40
+# Effort is counted in operations on fractions. For each, the sweeps may look at this many moves.
+_MOVES_PER_OPERATION = 100
+_FIRST_EFFORT_PER_POSITION = 40
 
 
 class Retrograde:
@@ -24,12 +28,8 @@ class Retrograde:
         # At a turn, which of its moves is best.
         self.choice: list[int] = []
         self.approximate: list[bool] = []
-        self._roundings = 0
-
-    @property
-    def error(self) -> Exact:
-        """A bound for every approximate value: no value moves by more than the values below it do."""
-        return Fraction(self._roundings, _GRID)
+        # A bound for every approximate value: no value moves by more than the values below it do.
+        self.error: Exact = 0
 
     def settle(self, place: Place) -> int:
         """Value this position and all that it reaches, and give its number."""
@@ -81,24 +81,40 @@ class Retrograde:
                 values[position] = min(results)
 
     def _settle_loop(self, members: Sequence[int]) -> None:
-        found: Values = {}
+        found: Solution | None = None
         for player, values in enumerate(self.values):
             loop = Loop(self.graph, members, player, values)
-            if player == 1 and len(self.values) == 2 and all(found[e] == -v for e, v in loop.exits.items()):
-                found = {position: -value for position, value in found.items()}
-            elif loop.probabilities:
-                found = values_by_improvement(loop, {m: loop.children[m][0] for m in members if loop.side[m]})
+            if found and len(self.values) == 2 and all(found.values[e] == -v for e, v in loop.exits.items()):
+                found = Solution({member: -found.values[member] for member in members}, found.choices)
             else:
-                found = loop.values_without_chance()
+                found = _solve(loop)
+            self.error += found.error
             for member in members:
-                values[member] = simplest(found[member])
-            for member, child in loop.best_children(found).items():
-                self.choice[member] = loop.children[member].index(child)
+                values[member] = simplest(found.values[member])
+            for member in loop.turns(MAX):
+                self.choice[member] = loop.children[member].index(found.choices[member])
 
     def _round(self, members: Sequence[int]) -> None:
-        self._roundings += 1
+        self.error += Fraction(1, _GRID)
         for member in members:
             self.approximate[member] = True
             for values in self.values:
                 if values[member].denominator > _GRID:
                     values[member] = simplest(Fraction(round(values[member] * _GRID), _GRID))
+
+
+def _solve(loop: Loop) -> Solution:
+    """Equations are slow where a loop is dense, and sweeps where it is seldom left, so they take turns."""
+    if not loop.probabilities:
+        return loop.solution(loop.values_without_chance())
+    choices = {member: loop.children[member][0] for member, side in loop.side.items() if side}
+    effort = _FIRST_EFFORT_PER_POSITION * len(loop.side)
+    intervals = None
+    while True:
+        try:
+            return loop.solution(values_by_improvement(loop, choices, effort))
+        except TooDense:
+            intervals = intervals or Intervals(loop)
+        if found := intervals.narrow(effort * _MOVES_PER_OPERATION):
+            return found
+        effort *= 2
