@@ -1,7 +1,83 @@
 """Checking the rules, and one engine against another."""
 
+from contextlib import ExitStack
+from functools import partial
+from typing import TYPE_CHECKING
+
 from pysolve.api.base import PositionBase
+from pysolve.api.session import Session
+from pysolve.api.solvers import choose_solver
+from pysolve.model.errors import InputError, LimitReached
+
+if TYPE_CHECKING:
+    from pysolve.api.reports import CheckReport
 
 
 class Checking(PositionBase):
-    pass
+    def check(
+        self,
+        *,
+        against: object | None = None,
+        engine: str | None = None,
+        positions: int | None = None,
+        seed: int = 0,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+    ) -> "CheckReport":
+        """Look for faults in the rules, and hold the engines to the Python reference solver.
+
+        `against` compares the rules with other rules instead: a position, or anything that `load` takes.
+        A game of more than `positions` positions is sampled, as `seed` decides.
+        """
+        from pysolve.analysis.survey import DEFAULT_POSITIONS
+
+        limit = DEFAULT_POSITIONS if positions is None else positions
+        if against is not None and engine is not None:
+            raise InputError("comparing two sets of rules runs no solver, so it takes no engine")
+        with self._session.working(timeout, memory):
+            if against is not None:
+                return self._compare(against, limit, seed)
+            try:
+                return self._check(engine, limit, seed)
+            except LimitReached:
+                # Tables that filled the memory must not stay.
+                self._session.forget()
+                raise
+
+    def _check(self, engine: str | None, limit: int, seed: int) -> "CheckReport":
+        from pysolve.analysis.checking import check
+        from pysolve.api.reports import check_report
+
+        session = self._session
+        chosen = [session.options(engine=engine)]
+        if engine is None and session.definition.typed is not None:
+            chosen.append(session.options(engine="native"))
+        solvers = {f"the {each.engine} engine": partial(choose_solver, session, each) for each in chosen}
+        has_twin = session.definition.rules is not None and chosen[0].engine == "prolog"
+        twin = session.prolog_rules() if has_twin else None
+        findings = check(self._place, solvers, twin, _inspector(session), limit, seed)
+        shared_rules = session.definition.rules is None or chosen[0].engine == "python"
+        return check_report(findings, has_twin, shared_rules, seed)
+
+    def _compare(self, against: object, limit: int, seed: int) -> "CheckReport":
+        from pysolve.analysis.comparing import compare
+        from pysolve.api.loading import load
+        from pysolve.api.reports import comparison_report
+
+        with ExitStack() as closing:
+            other = against
+            if not isinstance(other, PositionBase):
+                other = closing.enter_context(load(against)).after(self.played)
+            names = self._session.name, other._session.name
+            if names[0] == names[1]:
+                names = f"the first {names[0]}", f"the second {names[1]}"
+            return comparison_report(compare(self._place, other._place, names, limit, seed), names, seed)
+
+
+def _inspector(session: Session) -> object:
+    """What can warn of conflicting endings and of rules that never fire."""
+    if session.format != "prolog":
+        return session.rules
+    from pysolve.bridge.inspection import PrologInspector
+
+    return PrologInspector(session.prolog_rules(), session.name)

@@ -1,7 +1,101 @@
 """The sizes of a game."""
 
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
 from pysolve.api.base import PositionBase
+from pysolve.model.errors import InputError
+from pysolve.model.numbers import digits
+
+if TYPE_CHECKING:
+    from pysolve.analysis.counting import Census, Strategies
+
+_GROUPED_DIGITS = 30
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """What `count` returns. None is a count that was not asked for, is infinite, or is too long to write."""
+
+    positions: int | None = None
+    positions_up_to_symmetry: int | None = None
+    plays: int | None = None
+    tree_nodes: int | None = None
+    sequences: list[int] | None = None
+    # Each player's number of reduced strategies, and of full ones.
+    strategies: dict[str, int | None] | None = None
+    full_strategies: dict[str, int | None] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        if self.sequences is not None:
+            return {"sequences": self.sequences}
+        names = ("positions", "positions_up_to_symmetry", "plays", "tree_nodes")
+        content = {name: getattr(self, name) for name in names}
+        for name in ("strategies", "full_strategies"):
+            if (counts := getattr(self, name)) is not None:
+                content[name] = {player: count and digits(count) for player, count in counts.items()}
+        return content
+
+    def __str__(self) -> str:
+        from pysolve.analysis.counting import MAX_DIGITS
+
+        if self.sequences is not None:
+            rows = [(f"sequences of length {n}", _shown(count)) for n, count in enumerate(self.sequences, 1)]
+        else:
+            rows = [("positions", _shown(self.positions))]
+            if self.positions_up_to_symmetry != self.positions:
+                rows.append(("up to symmetry", _shown(self.positions_up_to_symmetry)))
+            endless = "infinite: the game has a cycle"
+            rows += [("plays", _shown(self.plays, endless)), ("tree nodes", _shown(self.tree_nodes, endless))]
+        for kind, counts in (("reduced", self.strategies), ("full", self.full_strategies)):
+            for player, count in (counts or {}).items():
+                rows.append(
+                    (f"{kind} strategies of {player}", _shown(count, f"more than {MAX_DIGITS:,} digits"))
+                )
+        width = max((len(label) for label, _ in rows), default=0)
+        return "\n".join(f"{label:<{width}}  {shown}" for label, shown in rows)
+
+    def __repr__(self) -> str:
+        return f"<Sizes: {'; '.join(' '.join(line.split()) for line in str(self).splitlines())}>"
 
 
 class Counting(PositionBase):
-    pass
+    def count(
+        self,
+        *,
+        depth: int | None = None,
+        strategies: bool = False,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+    ) -> Sizes:
+        """How many positions, plays and tree nodes follow from here; or with `depth`, move sequences."""
+        from pysolve.analysis.counting import Census, sequences
+
+        if depth is not None and strategies:
+            raise InputError("strategies are counted for the whole game, so they take no depth")
+        with self._session.working(timeout, memory):
+            if depth is not None:
+                return Sizes(sequences=sequences(self._place, depth))
+            census = Census(self._place)
+            sizes = Sizes(census.positions, census.up_to_symmetry(), *(census.tree_size() or (None, None)))
+            if not strategies:
+                return sizes
+            counts = dict(zip(self.players, self._count_strategies(census), strict=True))
+            return replace(
+                sizes,
+                strategies={player: count.reduced for player, count in counts.items()},
+                full_strategies={player: count.full for player, count in counts.items()},
+            )
+
+    def _count_strategies(self, census: "Census") -> "list[Strategies]":
+        return [census.strategies(player) for player in range(len(self.players))]
+
+
+def _shown(count: int | None, otherwise: str = "") -> str:
+    """A long number by its first digits and its length; JSON has all of it."""
+    if count is None:
+        return otherwise
+    text = digits(count)
+    if len(text) <= _GROUPED_DIGITS:
+        return f"{count:,}"
+    return f"{text[0]}.{text[1:6]}... × 10^{len(text) - 1:,}"

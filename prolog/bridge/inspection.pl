@@ -1,0 +1,82 @@
+:- module(bridge_inspection,
+          [ rival_endings/2,            % +Text, -Endings
+            unused_clauses/2            % +Texts, -Clauses
+          ]).
+:- set_module(base(system)).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../games/contract', [by_rules/1, player/2, provider/2, seats/1]).
+:- use_module(game, [loaded_module/1]).
+:- use_module(wire, [text_position/2]).
+
+/** <module> What `check` warns about: endings that conflict, and clauses that never fire
+
+Both ask the rules for answers that play never needs, so an error or an
+endless search there is no fault, and is passed over.
+*/
+
+:- meta_predicate tried(0, -).
+:- thread_local fired/1.
+
+%!  rival_endings(+Text, -Endings) is det.
+%
+%   The first ending of a position and a later one that differs, or [].
+%   A later `draw` is the usual way to say "otherwise", and is no rival.
+
+rival_endings(Text, Endings) :-
+    text_position(Text, at(_, State, _)),
+    (   tried(findall(Ending, limit(20, by_rules(ending(State, Ending))), [First|Later]), true),
+        member(Rival, Later),
+        Rival \== draw,
+        \+ same_result(First, Rival)
+    ->  Endings = [move(First), move(Rival)]
+    ;   Endings = []
+    ).
+
+same_result(Ending, Ending).
+same_result(win(Winner), lose(Loser)) :- opponents(Winner, Loser).
+same_result(lose(Loser), win(Winner)) :- opponents(Winner, Loser).
+
+opponents(One, Other) :-
+    seats(2),
+    player(Seat, One),
+    player(OtherSeat, Other),
+    Seat \== OtherSeat.
+
+%!  unused_clauses(+Texts, -Clauses) is det.
+%
+%   [Line, Name] for each clause of the rules file whose body holds in
+%   none of these positions.
+
+unused_clauses(Texts, Clauses) :-
+    retractall(fired(_)),
+    forall(( member(Text, Texts), text_position(Text, at(_, State, _)) ), note_fired(State)),
+    findall([Line, Name],
+            ( rule_clause(Name, _, _, Reference),
+              \+ fired(Reference),
+              clause_property(Reference, source(File)),
+              clause_property(Reference, file(File)),
+              clause_property(Reference, line_count(Line))
+            ),
+            Found),
+    sort(Found, Clauses).
+
+note_fired(State) :-
+    forall(( rule_clause(_, State, Body, Reference), \+ fired(Reference), tried(Body, _) ),
+           assertz(fired(Reference))).
+
+rule_clause(Name, State, Module:Body, Reference) :-
+    loaded_module(Module),
+    member(Name, [move, chance, choice, ending]),
+    provider(Name, Module:Head),
+    \+ predicate_property(Module:Head, tabled),
+    arg(1, Head, State),
+    clause(Module:Head, Body, Reference).
+
+% Finished is `true` if Goal succeeded, and `false` if it could not be run to an answer.
+tried(Goal, Finished) :-
+    catch(call_with_inference_limit(once(Goal), 1_000_000, Result), error(_, _), Result = raised),
+    (   memberchk(Result, [raised, inference_limit_exceeded])
+    ->  Finished = false
+    ;   Finished = true
+    ).

@@ -1,0 +1,208 @@
+"""`check`: look for faults in the rules, then hold solvers to the Python reference."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from pysolve.analysis.agreement import answers_of, compare_answers, region
+from pysolve.analysis.claims import SymmetryCheck, check_parts
+from pysolve.analysis.information import check_information
+from pysolve.analysis.lockstep import Twins
+from pysolve.analysis.problems import Finding, Problem, Problems
+from pysolve.analysis.survey import DEFAULT_POSITIONS, Survey
+from pysolve.model.errors import LimitReached, NotApplicable, RuleError
+from pysolve.model.place import Place
+from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, successors
+from pysolve.model.solver import Solver
+from pysolve.reference.exact import ExactSolver
+from pysolve.reference.graph import BATCH, Graph
+
+REFERENCE = "the Python reference"
+_ASKED_AGAIN = 8 * BATCH
+_MOST_UNUSED = 10
+
+Solvers = Mapping[str, Callable[[], Solver]]
+
+
+@dataclass
+class Findings:
+    """`facts` are True, False, or None where only a part of the game was seen and did not settle them."""
+
+    problems: list[Problem]
+    warnings: list[Problem]
+    positions: int
+    complete: bool
+    random_plays: int
+    # The solvers that were held to the reference, and at how many positions.
+    solvers: list[str]
+    solved: int
+    facts: dict[str, bool | None]
+
+
+def check(
+    start: Place,
+    solvers: Solvers,
+    twin: Rules | None = None,
+    inspector: Any = None,
+    limit: int = DEFAULT_POSITIONS,
+    seed: int = 0,
+) -> Findings:
+    """`solvers` are made when the rules have passed; all but the first may decline with NotApplicable.
+
+    `twin` is the Prolog form of rules that run in Python. `inspector` may have the methods
+    `conflict(state)` and `unused(states)`, which give warnings.
+    """
+    checker = _Checker(start, twin, inspector, limit, seed)
+    try:
+        checker.run(solvers)
+    except RuleError as fault:
+        checker.problems.add_fault(fault)
+    except LimitReached:
+        # A fault that has been found is an answer, however much is left to do.
+        if not checker.problems:
+            raise
+    return checker.findings()
+
+
+class _Checker:
+    def __init__(self, start: Place, twin: Rules | None, inspector: Any, limit: int, seed: int) -> None:
+        self.rules = start.rules
+        self.inspector = inspector
+        self.paired = twin is not None
+        if twin is not None:
+            start = Twins(self.rules, twin).place(start, start.state_in(twin))
+        self.survey = Survey(start, limit, seed)
+        self.problems, self.warnings = Problems(), Problems()
+        self.unused: Sequence[str] = ()
+        self.solvers: list[str] = []
+        self.solved = 0
+        self.tried_everything = True
+
+    def run(self, solvers: Solvers) -> None:
+        survey, traits = self.survey, self.rules.traits
+        inspections = [self._inspect_ending, self._inspect_estimates]
+        if traits.symmetry:
+            inspections.append(SymmetryCheck(survey, self.problems, self.warnings).inspect)
+        for place, node in survey.visits():
+            if isinstance(node, RuleError):
+                self.problems.add_fault(node, place)
+                continue
+            for inspect in inspections:
+                try:
+                    inspect(place, node)
+                except RuleError as fault:
+                    self.problems.add_fault(fault, place if fault.moves is None else None)
+        self._ask_again()
+        for player in range(len(self.rules.players)) if traits.hidden else ():
+            self.tried_everything &= check_information(survey, player, self.problems)
+        if self.problems:
+            return
+        if survey.complete and survey.start.parent is None and hasattr(self.inspector, "unused"):
+            self.unused = self.inspector.unused(list(self._states()))
+        if traits.hidden or self._meets(Simultaneous):
+            return
+        graph = region(survey, self.rules)
+        solvable = len(graph)
+        if traits.parts:
+            self.tried_everything &= check_parts(graph, survey.limit, self.problems)
+            graph.forget_from(solvable)
+        if solvable and not self.problems:
+            self._hold_to_reference(graph, solvers)
+
+    def _hold_to_reference(self, graph: Graph, solvers: Solvers) -> None:
+        answers = {}
+        for number, (name, make) in enumerate(solvers.items()):
+            try:
+                answers[name] = answers_of(make(), graph)
+            except NotApplicable:
+                if number == 0:
+                    raise
+        self.solvers, self.solved = list(answers), len(graph)
+        answers[REFERENCE] = answers_of(ExactSolver(self.rules, "retrograde"), graph)
+        compare_answers(graph, answers, self.problems)
+
+    def findings(self) -> Findings:
+        survey = self.survey
+        unused = list(self.unused[:_MOST_UNUSED])
+        if len(self.unused) > _MOST_UNUSED:
+            unused.append(f"{len(self.unused) - _MOST_UNUSED:,} more rules never fire")
+        warnings = self.warnings.shortest_first() + [Problem("unused", text) for text in unused]
+        whole = survey.complete and not any(isinstance(node, RuleError) for node in survey.nodes.values())
+        otherwise = False if whole else None
+        level = self.rules.traits.par * len(self.rules.players)
+        uneven = any(isinstance(node, End) and sum(node.payoffs) != level for node in survey.nodes.values())
+        facts = {
+            "zero_sum": False if uneven else whole or None,
+            "cycles": self._has_cycle() or otherwise,
+            "chance": self._meets(Chance) or (otherwise if self.rules.traits.chance else False),
+            "hidden": self.rules.traits.hidden,
+            "simultaneous": self._meets(Simultaneous)
+            or (otherwise if self.rules.traits.simultaneous else False),
+        }
+        complete = whole and self.tried_everything
+        return Findings(
+            problems=self.problems.shortest_first(),
+            warnings=warnings,
+            positions=len(self._states()),
+            complete=complete,
+            random_plays=len(survey.plays),
+            solvers=self.solvers,
+            solved=self.solved,
+            facts=facts,
+        )
+
+    def _own(self, state: State) -> State:
+        return state[0] if self.paired else state
+
+    def _states(self) -> dict[State, None]:
+        return dict.fromkeys(map(self._own, self.survey.nodes))
+
+    def _inspect_ending(self, place: Place, node: Node) -> None:
+        if isinstance(node, End) and "endings" not in self.warnings and hasattr(self.inspector, "conflict"):
+            conflict = self.inspector.conflict(self._own(place.state))
+            if conflict:
+                self.warnings.add("endings", conflict, place)
+
+    def _inspect_estimates(self, place: Place, node: Node) -> None:
+        # An estimate is never needed at an end, and at the start only for a depth of 0.
+        if not self.rules.traits.estimate or isinstance(node, End) or place is self.survey.start:
+            return
+        try:
+            for player in range(len(self.rules.players)):
+                self.survey.rules.estimate(place.state, player)
+        except Finding:
+            raise
+        except RuleError as fault:
+            self.warnings.add_fault(fault, place)
+
+    def _ask_again(self) -> None:
+        """In the opposite order, so that rules which keep a count or roll dice give other answers."""
+        if self.paired:
+            return
+        ask = getattr(self.rules, "fresh_nodes", self.rules.nodes)
+        places = self.survey.places[:_ASKED_AGAIN]
+        again = ask([place.state for place in reversed(places)])
+        for place, node in zip(places, reversed(again), strict=True):
+            before = self.survey.nodes[place.state]
+            if not isinstance(before, RuleError) and node != before:
+                hint = "a rule must depend on the state alone, not on random numbers or on what ran before"
+                self.problems.add(
+                    "unstable", "the rules answer differently when asked again here", place, hint
+                )
+
+    def _meets(self, kind: type) -> bool:
+        return any(isinstance(node, kind) for node in self.survey.nodes.values())
+
+    def _has_cycle(self) -> bool:
+        nodes = self.survey.nodes
+        leads_to = {
+            state: [child for _, child in successors(node) if child in nodes]
+            for state, node in nodes.items()
+            if not isinstance(node, RuleError)
+        }
+        try:
+            TopologicalSorter(leads_to).prepare()
+        except CycleError:
+            return True
+        return False

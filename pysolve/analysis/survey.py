@@ -1,0 +1,83 @@
+"""A walk over a game: all of it, or else its opening and some seeded random plays."""
+
+import random
+from collections.abc import Iterator, Sequence
+
+from pysolve.model.errors import InputError, RuleError
+from pysolve.model.limits import budget
+from pysolve.model.place import Place
+from pysolve.model.rules import End, Node, Rules, State, successors
+from pysolve.reference.graph import BATCH
+
+DEFAULT_POSITIONS = 50_000
+_MOST_PLAYS = 200
+# The random plays add about one position for this many of the limit.
+_SAMPLE_SHARE = 10
+_TRIES_TO_PLAY_ON = 6
+
+
+class Survey:
+    """Breadth first, so the first play found to a position is a shortest one."""
+
+    def __init__(self, start: Place, limit: int = DEFAULT_POSITIONS, seed: int = 0) -> None:
+        if isinstance(limit, bool) or not isinstance(limit, int) or limit < 1:
+            raise InputError(f"positions must be a whole number of at least 1, not {limit!r}")
+        if not isinstance(seed, int):
+            raise InputError(f"the seed must be a whole number, not {seed!r}")
+        self.start = start
+        self.limit = limit
+        self.rules: Rules = start.rules
+        self.nodes: dict[State, Node | RuleError] = {}
+        # The positions visited, in order, each by the first play that found it.
+        self.places: list[Place] = []
+        self.complete = False
+        # The last place of each random play.
+        self.plays: list[Place] = []
+        self._random = random.Random(seed)
+        self._tick = budget().tick
+
+    def visits(self) -> Iterator[tuple[Place, Node | RuleError]]:
+        """Each position once."""
+        yield from self._breadth_first()
+        if not self.complete:
+            yield from self._random_plays()
+
+    def _breadth_first(self) -> Iterator[tuple[Place, Node | RuleError]]:
+        queue, found = [self.start], {self.start.state}
+        while len(found) <= self.limit and (batch := queue[len(self.places) : len(self.places) + BATCH]):
+            for place, node in self._visit(batch):
+                yield place, node
+                for move, state in () if isinstance(node, RuleError) else successors(node):
+                    if state not in found:
+                        found.add(state)
+                        queue.append(place.child(move, state))
+        self.complete = len(self.places) == len(queue)
+
+    def _random_plays(self) -> Iterator[tuple[Place, Node | RuleError]]:
+        """Every other play puts off the end if it can, as random moves seldom fill a board."""
+        allowance = max(self.limit // _SAMPLE_SHARE, BATCH)
+        enough = len(self.places) + allowance
+        while len(self.plays) < _MOST_PLAYS and len(self.places) < enough:
+            place = self.start
+            tries = 1 if len(self.plays) % 2 else _TRIES_TO_PLAY_ON
+            for _ in range(allowance):
+                self._tick(0)
+                node = self.nodes[place.state]
+                if isinstance(node, End | RuleError):
+                    break
+                moves = successors(node)
+                for move, state in self._random.sample(moves, min(tries, len(moves))):
+                    child = place.child(move, state)
+                    if state not in self.nodes:
+                        yield from self._visit([child])
+                    if not isinstance(self.nodes[state], End):
+                        break
+                place = child
+            self.plays.append(place)
+
+    def _visit(self, places: Sequence[Place]) -> Iterator[tuple[Place, Node | RuleError]]:
+        for place, node in zip(places, self.rules.nodes([place.state for place in places]), strict=True):
+            self._tick()
+            self.nodes[place.state] = node
+            self.places.append(place)
+            yield place, node
