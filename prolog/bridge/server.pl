@@ -28,6 +28,8 @@ serve(InputDescriptor, OutputDescriptor) :-
     assertz(channel(Out)),
     set_prolog_flag(debug_on_error, false),
     set_prolog_flag(encoding, utf8),
+    % Searches make much garbage and keep little, so collect it less often.
+    set_prolog_stack(global, min_free(262144)),
     at_halt(report_halt),
     repeat,
     read_term(In, Request, [double_quotes(string), module(bridge_server)]),

@@ -1,6 +1,7 @@
 :- module(games_positions,
           [ position/2,                 % +State, -Position
             node/2,                     % +Position, -Node
+            ended/2,                    % +Position, -Payoffs
             mover/2,                    % +Node, -Seat
             played/2,                   % +Position, -Moves
             position_key/2,             % +Position, -Key
@@ -114,6 +115,14 @@ last_turn(ruled, State, Seat) :-
     ;   Seat = none
     ).
 last_turn(Seat, _, Seat).
+
+%!  ended(+Position, -Payoffs) is semidet.
+%
+%   An ending/2 of the rules applies. Cheaper than node/2, as it asks for no moves.
+
+ended(Position, Payoffs) :-
+    Position = at(_, State, _),
+    ask_rules(Position, ending_in(State, Payoffs)).
 
 %!  mover(+Node, -Seat) is det.
 %

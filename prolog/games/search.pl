@@ -4,10 +4,10 @@
           ]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
-:- use_module(library(lists), [nth0/3]).
+:- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(contract, [par/1, seats/1, win_lose_draw/0]).
 :- use_module(faults, [refuse/1]).
-:- use_module(positions, [node/2, symmetric_key/2]).
+:- use_module(positions, [ended/2, node/2, symmetric_key/2]).
 :- use_module(tables, [count_node/0, forget_table/1, table_named/2]).
 
 /** <module> The default search: null windows over a table of bounds
@@ -117,7 +117,8 @@ tightened(end(Payoffs, _), search(Table, Seat, _), _, _, bounds(Value, Value, an
     ->  true
     ;   trie_update(Table, unopposed, true)
     ).
-tightened(turn(Mover, Moves), Search, Goal, bounds(Low, High, Chosen), New, Bound) :-
+tightened(turn(Mover, Listed), Search, Goal, bounds(Low, High, Chosen), New, Bound) :-
+    winning_move_first(Listed, Mover, Moves),
     (   arg(2, Search, Mover)
     ->  some_reaches(Moves, Search, Goal, none, Bound, Key),
         ( Bound >= Goal -> New = bounds(Bound, High, Key) ; New = bounds(Low, Bound, Chosen) )
@@ -128,6 +129,17 @@ tightened(chance(Outcomes), Search, _, _, bounds(Value, Value, any), Value) :-
     expected(Outcomes, Search, 0, Value).
 tightened(simultaneous(_, _), _, _, _, _, _) :-
     refuse(simultaneous_moves).
+
+% Looking one move ahead for a win costs little, and often saves the whole search.
+winning_move_first(Listed, Mover, Moves) :-
+    (   win_lose_draw,
+        member(Move, Listed),
+        Move = _-Next,
+        ended(Next, Payoffs),
+        nth0(Mover, Payoffs, 1)
+    ->  Moves = [Move|Listed]
+    ;   Moves = Listed
+    ).
 
 some_reaches([], _, _, Highest, Highest, any).
 some_reaches([_-Next|Moves], Search, Goal, Highest0, Bound, Choice) :-
