@@ -31,9 +31,7 @@ report(error(game_fault(Fault, Moves), Context), [kind-rule, message-Message, hi
     ->  Play = null
     ;   findall(move(Move), member(Move, Moves), Play)
     ),
-    (   culprit(Fault, Predicate, Context, Clause),
-        clause_property(Clause, file(File)),
-        clause_property(Clause, line_count(Line))
+    (   blamed_line(Fault, Predicate, Context, File:Line)
     ->  Details = [file-File, line-Line|Names]
     ;   Details = Names
     ),
@@ -41,15 +39,25 @@ report(error(game_fault(Fault, Moves), Context), [kind-rule, message-Message, hi
 report(Error, [kind-engine, message-Message]) :-
     message_to_string(Error, Message).
 
+blamed_line(Fault, Predicate, Context, Line) :-
+    (   Fault = raised(error(_, _)),
+        \+ missing(Fault, _),
+        nonvar(Context),
+        Context = position(Position),
+        raising_line(Position, Line)
+    ;   culprit(Fault, Predicate, Context, Clause),
+        clause_line(Clause, Line)
+    ).
+
+clause_line(Clause, File:Line) :-
+    clause_property(Clause, file(File)),
+    clause_property(Clause, line_count(Line)).
+
 culprit(Fault, _, _, Clause) :-
     missing(Fault, Name/Arity),
     calls(Name/Arity, Clause).
 culprit(halted, _, _, Clause) :-
     calls(halt/_, Clause).
-culprit(raised(error(_, _)), _, Context, Clause) :-
-    nonvar(Context),
-    Context = position(Position),
-    raising_clause(Position, Clause).
 culprit(Fault, Name, Context, Clause) :-
     nonvar(Context),
     Context = position(at(_, State, _)),
@@ -77,7 +85,7 @@ calls(Name/Arity, Clause) :-
     functor(Goal, Name, Arity, _).
 
 % Ask the rules again, keeping every frame, and take the innermost that is the user's.
-raising_clause(at(_, State, _), Clause) :-
+raising_line(at(_, State, _), Line) :-
     member(Name, [ending, chance, choice, move, to_move, estimate, view, canonical, parts, show]),
     provider(Name, Module:Head),
     arg(1, Head, State),
@@ -89,9 +97,10 @@ raising_clause(at(_, State, _), Clause) :-
     Context = context(Stack, _),
     nonvar(Stack),
     Stack = prolog_stack(Frames),
-    member(frame(_, clause(Clause, _), _), Frames),
-    clause_property(Clause, module(Owner)),
-    program_module(Owner).
+    member(frame(_, Where, _), Frames),
+    ( Where = pred_line(_, Line) ; Where = clause(Clause, _), clause_line(Clause, Line) ),
+    program_clause(_, _, Own),
+    clause_line(Own, Line).
 
 spelling(Fault, [missing-Wanted, known-Known]) :-
     missing(Fault, Indicator),

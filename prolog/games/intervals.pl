@@ -9,6 +9,7 @@
 :- use_module(forcing, [forced/5]).
 :- use_module(graph, [same_component/3, successors/2, vertex/3]).
 :- use_module(sides, [backed_up/3, owner/3, set_worth/3, side_graph/2, value_of/3]).
+:- autoload(replies, [assured/3]).
 
 /** <module> Chance inside a cycle: bounds that are always true
 
@@ -47,7 +48,8 @@ exit_value(Side, Members, Value) :-
     value_of(Side, Exit, Value).
 
 climb(Side, Members) :-
-    repeat,
+    between(1, inf, Round),
+    ( time_to_leap(Round, Members) -> leap(Side, Members) ; true ),
     aggregate_all(count, lifted(Side, Members), Lifted),
     (   between(1, 32, Sweep),
         aggregate_all(count, ( member(Id, Members), raised(Side, Id) ), 0)
@@ -56,9 +58,21 @@ climb(Side, Members) :-
     ),
     !.
 
-% The choice changes only when the bound rises, so following it makes progress.
+% A leap costs up to the cube of the size, so it waits until the sweeps have cost about as much.
+time_to_leap(Round, Members) :-
+    length(Members, Count),
+    Round mod (4 + Count * Count // 500) =:= 0.
+
+leap(Side, Members) :-
+    assured(Side, Members, Worths),
+    forall(member(Id-Worth, Worths), ignore(raised_to(Side, Id, Worth))).
+
 raised(Side, Id) :-
-    backed_up(Side, Id, worth(Exact, _, Choice)),
+    backed_up(Side, Id, Worth),
+    raised_to(Side, Id, Worth).
+
+% The choice changes only when the bound rises, so following it makes progress.
+raised_to(Side, Id, worth(Exact, _, Choice)) :-
     New is floor(Exact),
     value_of(Side, Id, Old),
     New > Old,
@@ -69,12 +83,10 @@ lifted(Side, Members) :-
     list_to_assoc(Found, Losses),
     member(Id, Members),
     (   get_assoc(Id, Losses, worth(Loss, _, _))
-    ->  New is floor(-Loss)
-    ;   New = 0
+    ->  Least is -Loss
+    ;   Least = 0
     ),
-    value_of(Side, Id, Old),
-    New > Old,
-    set_worth(Side, Id, worth(New, 0, none)).
+    raised_to(Side, Id, worth(Least, 0, none)).
 
 known_loss(Side, Id, Loss0, Loss) :-
     value_of(Side, Id, Value),

@@ -22,7 +22,7 @@ def saved(folder, content, name="g.pl"):
         ("script.pl", "#!/usr/bin/env swipl\n:- encoding(utf8).\n" + GRUNDY),
         ("own_names.pl", GRUNDY + "win(_).\nminimax(_, _, 9).\nmember(_, _) :- fail.\nnode(_, _).\n"),
         ("module.pl", ":- module(heaps, [initial/1]).\n" + GRUNDY),
-        ("chatty.pl", GRUNDY.replace("B is H - A,", "B is H - A, writeln(B), print_message(error, B),")),
+        ("chatty.pl", GRUNDY.replace("B is H - A,", "B is H - A, writeln(B), print_message(informational, format(oops, [])),")),
         ("flags.pl", ":- set_prolog_flag(double_quotes, codes).\n:- op(700, xfx, split).\n" + GRUNDY),
     ],
     ids=lambda value: value if len(value) < 30 else "",

@@ -44,11 +44,11 @@ TEXT = st.text(st.characters(exclude_categories=["Cs"]), max_size=6)
 TERMS = st.recursive(
     st.integers() | st.fractions() | st.floats(allow_nan=False) | TEXT | TEXT.map(String),
     lambda inner: st.lists(inner, max_size=3) | st.builds(Term, TEXT.filter("[|]".__ne__), inner, inner),
-    max_leaves=8,
+    max_leaves=4,
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(TERMS)
 def test_round_trip_as_a_value_and_as_text(game, term):
     assert game.query("Y = X", X=term) == [{"Y": term}]

@@ -1,7 +1,7 @@
 :- use_module(library(plunit)).
 :- use_module('../../prolog/games/contract').
 :- use_module('../../prolog/games/numbers').
-:- use_module('../../prolog/games/positions').
+:- use_module('../../prolog/games/positions', [node/2, position_key/2, symmetric_key/2]).
 :- use_module('../../prolog/games/session').
 :- use_module(with_rules).
 
@@ -52,7 +52,7 @@ test(symmetric_keys) :-
     symmetric_key(P, Key), symmetric_key(Q, Key).
 test(estimate_view_and_parts, Found == [1r2, second-a, [at(0, b, [])]]) :-
     rules("move(a, b). estimate(a, second, 0.5). view(S, P, P-S). parts(a, [b])."), question(a, Position, any),
-    estimate(Position, 1, Number), view(Position, 1, View), parts(Position, Parts),
+    games_positions:( estimate(Position, 1, Number), view(Position, 1, View), parts(Position, Parts) ),
     Found = [Number, View, Parts].
 
 test(endings_known_to_be_plain, all(Plain == [true, true, false, false, false])) :-

@@ -33,6 +33,12 @@ test(bounds_enclose_the_value) :-
            ending(won, payoffs([1])). ending(lost, payoffs([-1]))."),
     value_bounds(a, p, Low, High),
     Low =< 1r3, 1r3 =< High, High - Low < 1r100000000000.
+test(a_loop_that_is_rarely_left) :-
+    rules("to_move(a, first). to_move(b, second). move(a, quit, half). move(a, on, b). move(b, on, c). move(b, quit, won).
+           chance(c, again, 1 - 4/1000000000, a). chance(c, h, 3/1000000000, won). chance(c, t, 1/1000000000, lost).
+           ending(won, win(first)). ending(lost, win(second)). ending(half, payoffs([1/3, -1/3]))."),
+    value_bounds(a, first, Low, High),
+    Low =< 1r2, 1r2 =< High, High - Low < 1r100000000000, best_move(a, on).
 test(a_loop_beside_a_gamble, Value == 0) :-
     example(stay_or_gamble), value(home, ann, Value).
 test(best_move_leaves_the_loop, Move == out) :-
@@ -58,8 +64,8 @@ test(maxn, Values == [6, 3, 3]) :-
 
 test(rules_are_read_afresh) :-
     rules("move(a, b)."), win(a), rules("move(a, b). stuck(wins)."), lose(a).
-test(own_member_changes_nothing) :-
-    rules("move(a, b). member(_, _) :- fail. nth0(_, _, 7)."), win(a), value(a, first, 1).
+test(own_library_names_change_nothing) :-
+    rules("move(a, b). nth0(_, _, 7). list_to_set(_, [])."), win(a), value(a, first, 1).
 test(views_are_refused, error(not_applicable(hidden_information))) :-
     rules("move(a, b). view(_, _, nothing)."), value(a, first, _).
 test(a_fault_names_its_play, error(game_fault(dead_end(c), [b, c]))) :-
