@@ -35,7 +35,7 @@ report(error(game_fault(Fault, Moves), Context), [kind-rule, message-Message, hi
     ->  Details = [file-File, line-Line|Names]
     ;   Details = Names
     ),
-    spelling(Fault, Names).
+    particulars(Fault, Names).
 report(Error, [kind-engine, message-Message]) :-
     message_to_string(Error, Message).
 
@@ -89,10 +89,10 @@ raising_line(at(_, State, _), Line) :-
     member(Name, [ending, chance, choice, move, to_move, estimate, view, canonical, parts, show]),
     provider(Name, Module:Head),
     arg(1, Head, State),
-    setup_call_cleanup(set_prolog_flag(last_call_optimisation, false),
-                       catch_with_backtrace(( Module:Head, fail ), Error, true),
-                       set_prolog_flag(last_call_optimisation, true)),
-    Error = error(_, Context),
+    % pyswip's own thread has the debugger, and so backtraces, switched off.
+    thread_create(exit_with_backtrace(Module:Head), Thread),
+    thread_join(Thread, Status),
+    Status = exited(error(_, Context)),
     nonvar(Context),
     Context = context(Stack, _),
     nonvar(Stack),
@@ -102,9 +102,16 @@ raising_line(at(_, State, _), Line) :-
     program_clause(_, _, Own),
     clause_line(Own, Line).
 
-spelling(Fault, [missing-Wanted, known-Known]) :-
+exit_with_backtrace(Goal) :-
+    set_prolog_flag(last_call_optimisation, false),
+    catch_with_backtrace(( Goal, fail ), Error, thread_exit(Error)).
+
+particulars(raised(rule_error(_, Line)), [origin-Line]) :-
+    integer(Line),
+    !.
+particulars(Fault, [missing-Wanted, known-Known]) :-
     missing(Fault, Indicator),
     !,
     term_string(Indicator, Wanted),
     findall(Text, ( program_module(Module), own_predicate(Module, Own), term_string(Own, Text) ), Known).
-spelling(_, []).
+particulars(_, []).

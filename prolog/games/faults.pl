@@ -94,6 +94,7 @@ words(bad_parts(Parts), parts, "parts/2 gives ~s", [Text],
 words(unstable_moves, canonical, "a move that the search relied on is not there", [],
       "a symmetry is false, or the rules' answers change between calls; `pysolve check` finds both").
 words(raised(rule_error(Text)), none, "~w", [Text], "").
+words(raised(rule_error(Text, _Line)), none, "~w", [Text], "").
 words(raised(error(existence_error(procedure, Procedure), _)), none, "~q is not defined", [Indicator], "") :-
     strip_module(Procedure, _, Indicator).
 words(raised(error(Formal, Context)), none, "the rules raised an error: ~s", [Text], "") :-

@@ -91,4 +91,5 @@ class Session:
             return rules
         # A front end with rules of its own has already built the start into its program.
         setup = self.setup if definition.rules is None else Setup()
-        return PrologRules(Source(f"{self.name} (as Prolog)", definition.prolog()), setup, generated=True)
+        program = Source(f"{self.name} (as Prolog)", definition.prolog())
+        return PrologRules(program, setup, origin=definition.source)

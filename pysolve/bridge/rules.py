@@ -20,14 +20,14 @@ _CACHED_NODES = 200_000
 
 
 class PrologRules(Rules):
-    """`generated` marks a program that one of our own front ends wrote."""
+    """`origin` is the user's file, if one of our own front ends wrote the program from it."""
 
-    def __init__(self, source: Source, setup: Setup, *, generated: bool = False) -> None:
-        self.worker = Worker(source)
+    def __init__(self, source: Source, setup: Setup, *, origin: Source | None = None) -> None:
+        self.worker = Worker(source, origin)
         self._cache: dict[str, Node] = {}
         try:
             self.warnings = self.worker.load()
-            described = self.worker.prepare("game", "describe", setup.convention, not generated)
+            described = self.worker.prepare("game", "describe", setup.convention, origin is None)
             self.warnings += self.worker.warnings(described["warnings"])
             self.players = tuple(described["players"])
             self.traits = _traits(described)

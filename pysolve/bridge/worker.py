@@ -27,8 +27,10 @@ _ERRORS = {"input": InputError, "rule": RuleError, "refusal": NotApplicable, "en
 class Worker:
     """Safe to share between threads and across `fork`. Requests name a file in prolog/bridge/."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, origin: Source | None = None) -> None:
+        """`origin` is the user's file, if `source` was made from it. Faults in play point there."""
         self.source = source
+        self._origin = origin
         self._path = str(source.path or Path(Path(source.name).name).absolute())
         self._preparations: list[Request] = []
         self._process: Process | None = None
@@ -77,7 +79,9 @@ class Worker:
             hint = did_you_mean(report["missing"], report["known"]) or "define it, or declare it dynamic"
         elif message.startswith("syntax error"):
             hint = "look just before the caret for a missing comma, bracket or full stop"
-        if location is None and report["kind"] in ("input", "rule"):
+        if self._origin and report["kind"] == "rule":
+            location = self._origin.at(report.get("origin"))
+        elif location is None and report["kind"] in ("input", "rule"):
             location = self.source.at()
         moves = report.get("moves")
         return _ERRORS[report["kind"]](message, location, hint, moves and list(map(Move, moves)))

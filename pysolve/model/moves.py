@@ -44,7 +44,9 @@ def quote(name: str) -> str:
     if name in ("!", ";", "{}") or (_SYMBOLS.fullmatch(name) and name != "." and not name.startswith("/*")):
         return name
     # SWI-Prolog 9 cannot read some escapes above U+FFFF, but does read the characters themselves.
-    escaped = (_ESCAPES.get(c) or (c if c.isprintable() or c > "\uffff" else f"\\x{ord(c):X}\\") for c in name)
+    escaped = (
+        _ESCAPES.get(c) or (c if c.isprintable() or c > "\uffff" else f"\\x{ord(c):X}\\") for c in name
+    )
     return f"'{''.join(escaped)}'"
 
 
