@@ -46,10 +46,10 @@ def random_game(seed, *, cycles=False, chance=False, size=9, tree=False):
     return ExplicitRules([f"p{number}" for number in range(players)], nodes)
 
 
-def reachable(rules):
+def reachable(rules, start=None):
     """A place for each position."""
-    places = [Place.start(rules)]
-    seen = {rules.initial}
+    places = [start or Place.start(rules)]
+    seen = {places[0].state}
     for place in places:
         for child in place.children():
             if child.state not in seen:
