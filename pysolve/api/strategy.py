@@ -1,15 +1,21 @@
 """A strategy: the move to play at any position."""
 
+import random
+from fractions import Fraction
+from itertools import accumulate
+
 from pysolve.api.base import PositionBase
 from pysolve.api.solvers import choose_solver
-from pysolve.model.errors import InputError, NotApplicable
+from pysolve.hidden.mixing import MixingSolver
+from pysolve.model.errors import InputError, NotApplicable, did_you_mean
 from pysolve.model.moves import Move
+from pysolve.model.numbers import Exact
 from pysolve.model.options import Options
-from pysolve.model.rules import End, Turn
+from pysolve.model.rules import End, Simultaneous, Turn
 
 
 class Strategy:
-    """Gets the mover at least their value against any replies. Moves are worked out on demand."""
+    """Gets each player at least their value against any replies. Moves are worked out on demand."""
 
     def __init__(
         self, start: PositionBase, options: Options, timeout: float | None, memory: int | str | None
@@ -20,19 +26,51 @@ class Strategy:
         with self._session.working(*self._limits):
             choose_solver(self._session, options).solve_each([start._place])
 
-    def move(self, position: PositionBase) -> Move:
-        """The move for the player whose turn it is."""
+    def move(
+        self, position: PositionBase, player: str | None = None, *, rng: random.Random | None = None
+    ) -> Move:
+        """The move to play. Where the strategy mixes, one is drawn at random, with `rng` if it is given."""
+        mix = {move: share for move, share in self.probabilities(position, player).items() if share}
+        drawn = Fraction((rng or random).random()) if len(mix) > 1 else 0
+        return next(move for move, total in zip(mix, accumulate(mix.values()), strict=True) if drawn < total)
+
+    def probabilities(self, position: PositionBase, player: str | None = None) -> dict[Move, Exact]:
+        """How likely each legal move is, given only what the player knows.
+
+        `player` is needed only where all the players move at once.
+        """
         if not isinstance(position, PositionBase) or position._session is not self._session:
             hint = "pass the game itself, or a position from its after()"
             raise InputError("this is not a position of the strategy's game", hint=hint)
         with self._session.working(*self._limits):
-            node = position._place.node()
+            seat = _chooser(position, player)
             solver = choose_solver(self._session, self._options)
-            move = solver.best_move(position._place) if isinstance(node, Turn) else None
-        if move is None:
-            why = "the game is over" if isinstance(node, End) else "no one player chooses here"
-            raise NotApplicable(f"there is no move to play: {why}", moves=position.played)
-        return move
+            if isinstance(solver, MixingSolver):
+                return solver.probabilities(position._place, seat)
+            best = solver.best_move(position._place)
+            if best is None:
+                raise NotApplicable("this search chooses no move here", moves=position.played)
+            return {move: int(move == best) for move in position.moves()}
 
     def __repr__(self) -> str:
         return f"<Strategy for {self._session.name}>"
+
+
+def _chooser(position: PositionBase, player: str | None) -> int:
+    players, node = position.players, position._place.node()
+    if player is not None and player not in players:
+        hint = did_you_mean(str(player), players) or f"the players are {', '.join(players)}"
+        raise InputError(f"there is no player {player}", hint=hint)
+    if isinstance(node, Turn):
+        if player not in (None, players[node.player]):
+            raise NotApplicable(
+                f"{players[node.player]} is to move here, not {player}", moves=position.played
+            )
+        return node.player
+    if not isinstance(node, Simultaneous):
+        why = "the game is over" if isinstance(node, End) else "no one player chooses here"
+        raise NotApplicable(f"there is no move to play: {why}", moves=position.played)
+    if player is None:
+        hint = f"name one, as in move(position, {players[0]!r})"
+        raise NotApplicable("all the players move at once here", hint=hint, moves=position.played)
+    return players.index(player)

@@ -1,0 +1,1 @@
+"""Games that minimax cannot solve: hidden information, simultaneous moves and the normal form."""

@@ -1,0 +1,110 @@
+"""The sequence-form linear program, in floats, and exact plans recovered from its solution.
+
+Nothing here is trusted: it only proposes plans, which the caller holds against an exact best reply.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+from pysolve.hidden.duel import Duel, Plan, Side
+from pysolve.hidden.elimination import CONSTANT, Equation, solve_equations
+from pysolve.model.limits import budget
+from pysolve.model.numbers import Exact
+
+_TOLERANCE = 1e-10
+_SIMPLE_DENOMINATOR = 10**4
+_FLOAT_GRID = 2**56
+
+
+def proposed_plans(duel: Duel) -> Iterator[Plan]:
+    """The solution in simple fractions; then as its tight constraints fix it; then just as it is."""
+    equal, at_most = _constraints(duel)
+    solution = _solve_in_floats(duel, equal, at_most)
+    if solution is None:
+        return
+    floats, slacks = solution
+    weights = [Fraction(weight) for weight in floats]
+    yield _as_plan(duel.ours, weights, lambda share: share.limit_denominator(_SIMPLE_DENOMINATOR))
+    unplayed = {sequence for sequence in range(duel.ours.size) if floats[sequence] < _TOLERANCE}
+    tight = equal + [row for row, slack in zip(at_most, slacks, strict=True) if slack < _TOLERANCE]
+    equations = [{key: factor for key, factor in row.items() if key not in unplayed} for row in tight]
+    if solved := solve_equations(equations, lambda key: weights[key].limit_denominator(10**9)):
+        yield _as_plan(duel.ours, [solved.get(key, 0) for key in range(duel.ours.size)], lambda share: share)
+    yield _as_plan(duel.ours, weights, lambda share: Fraction(int(share * _FLOAT_GRID), _FLOAT_GRID))
+
+
+def _constraints(duel: Duel) -> tuple[list[Equation], list[Equation]]:
+    """Sums that must be 0, and sums that must be at most 0, with payoffs scaled to at most 1.
+
+    The unknowns are our plan, then the value, then what we are sure of from each of their choices on.
+    """
+    equal: list[Equation] = [{0: 1, CONSTANT: -1}]
+    equal += [{parent: -1, **dict.fromkeys(options, 1)} for parent, options in duel.ours.choices]
+    at_most: list[Equation] = [{} for _ in range(duel.theirs.size)]
+    at_most[0][duel.ours.size] = 1
+    for unknown, (parent, options) in enumerate(duel.theirs.choices, duel.ours.size + 1):
+        at_most[parent][unknown] = -1
+        for reply in options:
+            at_most[reply][unknown] = 1
+    tick = budget().tick
+    largest = max(
+        (abs(Fraction(payoff)) for row in duel.payoffs for payoff in row.values()), default=Fraction(1)
+    )
+    for sequence, row in enumerate(duel.payoffs):
+        tick(0)
+        for reply, payoff in row.items():
+            if payoff:
+                at_most[reply][sequence] = -payoff / largest
+    return equal, at_most
+
+
+def _solve_in_floats(
+    duel: Duel, equal: list[Equation], at_most: list[Equation]
+) -> tuple[list[float], list[float]] | None:
+    from scipy.optimize import linprog
+    from scipy.sparse import coo_array
+
+    size, unbounded = duel.ours.size, 1 + len(duel.theirs.choices)
+
+    def sparse(rows: list[Equation]) -> object:
+        cells = [(i, j, float(x)) for i, row in enumerate(rows) for j, x in row.items() if j != CONSTANT]
+        i, j, factors = zip(*cells, strict=True)
+        return coo_array((factors, (i, j)), shape=(len(rows), size + unbounded))
+
+    solution = linprog(
+        [-(unknown == size) for unknown in range(size + unbounded)],
+        A_ub=sparse(at_most),
+        b_ub=[0] * len(at_most),
+        A_eq=sparse(equal),
+        b_eq=[-row.get(CONSTANT, 0) for row in equal],
+        bounds=[(0, None)] * size + [(None, None)] * unbounded,
+        method="highs-ds",
+        options={
+            "time_limit": max(budget().seconds_left(), 0.01),
+            "primal_feasibility_tolerance": _TOLERANCE,
+            "dual_feasibility_tolerance": _TOLERANCE,
+        },
+    )
+    # Status 1 is a limit, and time is the only one set.
+    if solution.status == 1:
+        raise budget().out_of_time()
+    return (solution.x.tolist(), solution.slack.tolist()) if solution.success else None
+
+
+def _as_plan(side: Side, weights: Sequence[Exact], rounded: Callable[[Fraction], Fraction]) -> Plan:
+    """A true plan, whatever the weights are: each choice is shared out in their proportions."""
+    tick = budget().tick
+    plan: list[Exact] = [int(sequence == 0) for sequence in range(side.size)]
+    for parent, options in side.choices:
+        if plan[parent]:
+            tick(0)
+            total = Fraction(sum(max(weights[option], 0) for option in options))
+            shares = {option: rounded(weights[option] / total) for option in options if weights[option] > 0}
+            if not any(shares.values()):
+                shares = {max(options, key=weights.__getitem__): Fraction(1)}
+            # The largest share absorbs a shortfall, which keeps the denominators small.
+            shares[max(shares, key=shares.__getitem__)] += max(0, 1 - sum(shares.values()))
+            total = Fraction(sum(shares.values()))
+            for option, share in shares.items():
+                plan[option] = plan[parent] * share / total
+    return plan
