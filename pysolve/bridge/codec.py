@@ -5,16 +5,18 @@ pyswip's own conversion loses information, so it carries no data at all.
 
 import json
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from pysolve.model.errors import InputError
-from pysolve.model.moves import Move
+from pysolve.model.moves import Move, quote
 from pysolve.model.numbers import simplest
 from pysolve.model.terms import String, Term, Variable, term_text
 
 _ESCAPES = {code: f"\\x{code:x}\\" for code in (*range(32), 127)} | {ord('"'): '\\"', ord("\\"): "\\\\"}
 _ESCAPES |= dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 _MAX_TOKENS = 10_000_000
+_atom_text = lru_cache(maxsize=256)(quote)
 
 
 class Atom(str):
@@ -26,7 +28,7 @@ class Atom(str):
 def argument_text(value: Any) -> str:
     """A request's argument: None is `null`, and a bool is `true` or `false`."""
     if isinstance(value, Atom):
-        return term_text(str(value))
+        return _atom_text(value)
     if isinstance(value, str):
         return f'"{value.translate(_ESCAPES)}"'
     if isinstance(value, list | tuple):

@@ -1,7 +1,7 @@
 """One worker process: starting it, one line each way, and making sure that it ends."""
 
 import os
-import selectors
+import select
 import signal
 import subprocess
 import sys
@@ -76,7 +76,7 @@ class Process:
             try:
                 unsent = unsent[os.write(self._requests, unsent) :]
             except BlockingIOError:
-                self._wait(self._requests, selectors.EVENT_WRITE, budget)
+                self._wait(self._requests, select.POLLOUT, budget)
             except BrokenPipeError:
                 raise self._death() from None
 
@@ -84,7 +84,7 @@ class Process:
         searched = 0
         while (end := self._unread.find(b"\n", searched)) < 0:
             searched = len(self._unread)
-            self._wait(self._replies, selectors.EVENT_READ, budget)
+            self._wait(self._replies, select.POLLIN, budget)
             chunk = os.read(self._replies, 2**16)
             if not chunk:
                 raise self._death()
@@ -94,16 +94,16 @@ class Process:
         return line
 
     def _wait(self, descriptor: int, event: int, budget: Budget) -> None:
-        with selectors.PollSelector() as selector:
-            selector.register(descriptor, event)
-            while True:
-                budget.tick(0)
-                if time.monotonic() >= self._next_look:
-                    self._next_look = time.monotonic() + _POLL_SECONDS
-                    if resident_bytes(self.pid) > budget.memory:
-                        raise budget.out_of_memory()
-                if selector.select(_POLL_SECONDS):
-                    return
+        ready = select.poll()
+        ready.register(descriptor, event)
+        while True:
+            budget.tick(0)
+            if time.monotonic() >= self._next_look:
+                self._next_look = time.monotonic() + _POLL_SECONDS
+                if resident_bytes(self.pid) > budget.memory:
+                    raise budget.out_of_memory()
+            if ready.poll(_POLL_SECONDS * 1000):
+                return
 
     def _death(self) -> EngineError:
         with suppress(subprocess.TimeoutExpired):
