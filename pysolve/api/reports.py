@@ -86,7 +86,9 @@ def _agreement(found: Findings, shared_rules: bool) -> list[str]:
             return ["no solvers were compared, as moves are hidden or simultaneous"]
         return ["no solvers were compared, as no endgame in the sample was small enough"]
     where = (
-        "every position" if found.complete else f"{_counted(found.solved, 'position')} of sampled endgames"
+        "every position"
+        if found.solved >= found.positions
+        else f"{_counted(found.solved, 'position')} of sampled endgames"
     )
     subject = f"{' and '.join(found.solvers)} {'agree' if len(found.solvers) > 1 else 'agrees'}"
     vouched = (

@@ -1,7 +1,11 @@
 import argparse
+import os
 from contextlib import ExitStack
+from pathlib import Path
 
 from pysolve.analysis.survey import DEFAULT_POSITIONS
+from pysolve.api.examples import find_example
+from pysolve.api.formats import format_named, format_of
 from pysolve.cli.arguments import add_game, opened
 from pysolve.cli.output import ANSWERED, FAULT_FOUND, emit
 from pysolve.model.errors import InputError
@@ -12,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
     add = parser.add_argument_group("the check").add_argument
     add("--against", metavar="OTHER", help="compare with these rules instead, by behaviour")
-    add("--against-param", action="append", metavar="NAME=VALUE", help="a parameter of OTHER")
+    add("--against-param", action="append", metavar="NAME=VALUE", help="a parameter of OTHER alone")
     add(
         "--engine", choices=ENGINES, help="check only this engine (default: prolog, and native if it applies)"
     )
@@ -23,15 +27,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.against_param and args.against is None:
         raise InputError("--against-param needs --against")
+    ours, theirs = _two_games(args) if args.against is not None else (args, None)
     with ExitStack() as closing:
-        position = closing.enter_context(opened(args))
-        other = None if args.against is None else closing.enter_context(opened(_other_game(args)))
+        position = closing.enter_context(opened(ours))
+        other = theirs and closing.enter_context(opened(theirs))
         report = position.check(against=other, engine=args.engine, positions=args.positions, seed=args.seed)
     emit(args, report)
     return ANSWERED if report.ok else FAULT_FOUND
 
 
-def _other_game(args: argparse.Namespace) -> argparse.Namespace:
-    """Moves and limits mean the same in both games; the other options belong to one file."""
-    own = dict.fromkeys(("format", "state", "set", "turn", "convention"))
-    return argparse.Namespace(**vars(args) | own | {"game": args.against, "param": args.against_param})
+def _two_games(args: argparse.Namespace) -> tuple[argparse.Namespace, argparse.Namespace]:
+    """Both get --after and the limits, and -p goes to each that has parameters. The rest is for GAME."""
+    ours = argparse.Namespace(**vars(args))
+    theirs = argparse.Namespace(
+        **vars(args) | dict.fromkeys(("format", "state", "set", "turn", "convention"))
+    )
+    theirs.game, theirs.param = args.against, args.against_param
+    if not args.against_param and _has_parameters(theirs):
+        theirs.param = args.param
+        ours.param = args.param if _has_parameters(ours) else None
+    return ours, theirs
+
+
+def _has_parameters(args: argparse.Namespace) -> bool:
+    if args.format:
+        return format_named(args.format) == "game"
+    path = Path(args.game) if os.path.isfile(args.game) else find_example(args.game, prefer="game")
+    return path is not None and format_of(path) == "game"

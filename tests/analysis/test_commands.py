@@ -1,0 +1,135 @@
+"""`check` and `count` from the command line and from Python, with Prolog behind them."""
+
+from dataclasses import replace
+
+import pytest
+from class_games import Nim
+from command_line import EXAMPLES, ask, refusal, run
+
+import pysolve
+from pysolve.bridge.exact import PrologSolver
+
+GRUNDY = (EXAMPLES / "grundy.pl").read_text()
+
+
+def checked(rules):
+    with pysolve.loads(rules, format="prolog", name="g.pl") as game:
+        return game.check()
+
+
+def test_a_sound_prolog_file():
+    report = ask("check", "pong_hau_ki.pl")
+    assert (report["ok"], report["complete"], report["problems"]) == (True, True, [])
+    assert report["solved"] == report["positions"] and report["facts"]["cycles"]
+    assert "the search alone" in report["notes"][-1]
+
+
+def test_a_tree_is_checked_in_both_its_forms(tmp_path):
+    (tmp_path / "t.tree").write_text("players 'a\\', \"b'), halt. %\"\n[~2 [1/3, -1], chance[0: 1, 1: 2]]")
+    assert "forms of the rules agree" in run("check", tmp_path / "t.tree").out
+
+
+def test_a_faulty_prolog_solver_fails_the_check(monkeypatch):
+    honest = PrologSolver.solve_each
+
+    def hopeful(self, places):
+        return [replace(answer, values=[1, -1]) for answer in honest(self, places)]
+
+    monkeypatch.setattr(PrologSolver, "solve_each", hopeful)
+    problem = ask("check", "grundy.pl", status=1)["problems"][0]
+    assert (
+        problem["message"] == "the value for first is 1 by the prolog engine, but -1 by the Python reference"
+    )
+    assert problem["moves"] == []
+
+
+@pytest.mark.parametrize(
+    "rules, kind, moves",
+    [
+        ("initial(a). move(a, go, b). move(b, on, c). move(a, cut, c). ending(d, draw).", "rules", ("cut",)),
+        (
+            "initial(a). move(a, go, b). move(b, x, c). to_move(_, first). to_move(b, second).",
+            "rules",
+            ("go",),
+        ),
+        ("initial(a). move(a, go(N), b) :- flag(calls, N, N + 1).", "unstable", ()),
+        (GRUNDY + "canonical(Heaps, Count) :- length(Heaps, Count).", "symmetry", ("split(7,2)",)),
+        (GRUNDY + "parts(Heaps, [[Last]]) :- last(Heaps, Last).", "parts", ("split(7,3)",)),
+    ],
+    ids=["dead end", "two movers", "unstable", "symmetry", "parts"],
+)
+def test_faults_in_prolog_rules(rules, kind, moves):
+    problem = checked(rules).problems[0]
+    assert (problem.kind, problem.moves) == (kind, moves)
+
+
+def test_warnings_about_prolog_rules():
+    report = checked(
+        """initial(2).
+        move(N, down, M) :- M is N - 1.
+        move(N, leap, 0) :- N > 5.
+        ending(0, win(first)).
+        ending(0, lose(second)).
+        ending(0, draw).
+        ending(0, win(second)).
+        ending(9, draw).
+        """
+    )
+    assert report.ok
+    assert [(warning.message, warning.moves) for warning in report.warnings] == [
+        ("the endings win(first) and win(second) both hold here; the first one counts", ("down", "down")),
+        ("g.pl:3: this clause of move never fires", None),
+        ("g.pl:8: this clause of ending never fires", None),
+    ]
+
+
+def test_a_sample_says_that_it_is_one():
+    text = run("check", "tictactoe.pl", "--positions", 100, "--seed", 5).out
+    assert "in the part that was checked" in text and "seed 5" in text and "sampled endgames" in text
+
+
+def test_a_python_class_needs_no_prolog():
+    report = pysolve.load(Nim(1, 2)).check()
+    assert (report.ok, report.solved) == (True, report.positions)
+    assert not pysolve.load(Nim(1, 2)).check(against=Nim(1, 3)).ok
+
+
+def test_parameters_go_to_the_files_that_have_them():
+    assert ask("check", "grundy.pl", "--state", "[9]", "--against", "grundy.game", "-p", "N=9")["ok"]
+    assert ask("check", "grundy.game", "--against", "grundy.game", "-p", "N=9")["ok"]
+    report = ask("check", "grundy.game", "--against", "grundy.game", "--against-param", "N=9", status=1)
+    assert report["problems"][0]["moves"] == []
+
+
+@pytest.mark.parametrize(
+    "words, named",
+    [
+        (["check", "gamble", "--positions", 0], "at least 1"),
+        (["check", "gamble", "--against", "nowhere.pl"], "nowhere.pl"),
+        (["check", "gamble", "--against", "gamble", "--engine", "python"], "no engine"),
+        (["check", "gamble", "--against-param", "N=1"], "needs --against"),
+        (["count", "gamble", "--depth", 2, "--strategies"], "no depth"),
+    ],
+)
+def test_bad_options(words, named):
+    assert named in refusal(*words)
+
+
+def test_count_as_json():
+    assert ask("count", "two_ply", "--strategies") == {
+        "positions": 13,
+        "positions_up_to_symmetry": 13,
+        "plays": 9,
+        "tree_nodes": 13,
+        "strategies": {"max": "3", "min": "27"},
+        "full_strategies": {"max": "3", "min": "27"},
+    }
+    assert ask("count", "two_ply", "--depth", 3) == {"sequences": [3, 9, 0]}
+
+
+def test_very_long_counts_print(tmp_path):
+    # min chooses one of ten at each of 5,000 nodes.
+    (tmp_path / "t.tree").write_text(str([[0] * 10] * 5000))
+    sizes = pysolve.load(tmp_path / "t.tree").count(strategies=True)
+    assert sizes.to_json()["strategies"]["min"] == "1" + "0" * 5000
+    assert "× 10^5,000" in repr(sizes)
