@@ -1,10 +1,11 @@
 """Positions for people: a board where the state lies on a grid, and then the other variables."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from .tree import Domain, Game, Variable
 from .types import BOOL, INT, TupleType, Value
-from .values import cell_name, cells, show
+from .values import cell_name, cells, show, show_domain
 
 _POINT = TupleType((INT, INT))
 _LONGEST_SIDE = 40
@@ -115,8 +116,12 @@ def _symbols(labels: Sequence[str]) -> dict[str, str]:
 
 def _listing(variable: Variable, entry: Value) -> Iterator[str]:
     """One line for a variable, or for each run of its last axis."""
-    written = [
-        f"{cell_name(variable, key)} = {show(value, variable.type)}" for key, value in cells(variable, entry)
-    ]
-    run = len(variable.axes[-1].values) if variable.axes else 1
-    return (", ".join(written[start : start + run]) for start in range(0, len(written), max(run, 1)))
+    for outer, found in groupby(cells(variable, entry), key=lambda cell: cell[0][:-1]):
+        run = [(key, show(value, variable.type)) for key, value in found]
+        last = variable.axes[-1] if variable.axes else None
+        if last and last.type == INT and isinstance(last.values, range):
+            indices = [show(index, axis.type) for index, axis in zip(outer, variable.axes, strict=False)]
+            values = ", ".join(value for _, value in run)
+            yield f"{variable.name}[{', '.join([*indices, show_domain(last)])}] = {values}"
+        else:
+            yield ", ".join(f"{cell_name(variable, key)} = {value}" for key, value in run)

@@ -56,6 +56,13 @@ _DOUBLED = {
     "<>": "write !=",
     "()": "leave the brackets out where there are no arguments; the empty set is {}",
 }
+_FOREIGN_STATEMENTS = {
+    "while": "every move must end, so loop with `for` over a set",
+    "return": "a move ends with its block; put the rest under `if` or `else`",
+    "break": "a loop runs through its whole set; put its body under an `if`",
+    "continue": "put the rest of the loop's body under an `if`",
+    "pass": "leave the branch out; a move that only passes the turn is `move pass: turn := you`",
+}
 _WORDS = {
     "_NL": "the end of the line",
     "_DEDENT": "the end of the block",
@@ -130,6 +137,11 @@ def _layout(fault: _Fault) -> tuple[str, str] | None:
         return "expected an indented block", "indent the lines below a colon"
     if fault.before or "INT" in expected:
         return None
+    if token in ("%", "//", "-"):
+        return (
+            f"a line cannot start with {token}",
+            "a comment starts with #; to continue a line, use brackets",
+        )
     if token in ("elif", "else"):
         return f"this `{token}` follows no `if`", "line it up with its `if`"
     if token in ("game", "players"):
@@ -148,6 +160,8 @@ def _habit(fault: _Fault) -> tuple[str, str] | None:
     token, expected, previous = fault.token, fault.expected, fault.previous
     if token in ("=", "==") and "ASSIGN" in expected:
         return f"{token} does not assign", "write := to change a variable"
+    if "ASSIGN" in expected and previous in _FOREIGN_STATEMENTS:
+        return f"there is no `{previous}` statement", _FOREIGN_STATEMENTS[previous]
     if token == "=" and fault.opening == "state" and ":" not in fault.before:
         return "a state variable needs a domain", fault.form
     if token == "=" and previous in ("//", "%"):
@@ -217,8 +231,10 @@ def _general(fault: _Fault) -> tuple[str, str]:
         return "a state variable needs a domain and a starting value", fault.form
     if token.type == "_NL" and fault.opening == "payoff" and "IF" in expected:
         return "a payoff needs an `if` that says when the game ends", fault.form
-    if "THEN" in expected and fault.before.count("then") > fault.before.count("else") and token != "then":
-        return f"expected `else`, but found {found}", "a choice is written `if c then a else b`"
+    if set(expected) in ({"THEN"}, {"ELSE"}):
+        return f"expected {_WORDS[min(expected)]}, but found {found}", "a choice is `if c then a else b`"
+    if fault.opening in ("win", "lose") and {"IF", "EQUAL"} == set(expected):
+        expected = {"IF"}
     wanted = sorted(_WORDS[kind] for kind in expected if kind in _WORDS)
     if 0 < len(wanted) == len(expected) <= 4:
         return f"expected {' or '.join(wanted)}, but found {found}", fault.form

@@ -7,6 +7,8 @@ from lark import Token
 from pysolve.model.errors import InputError
 from pysolve.model.source import Source
 
+from .limits import MAX_DEPTH, too_deep
+
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -22,6 +24,8 @@ def logical_lines(tokens: Sequence[Token], source: Source) -> list[list[Token]]:
         lines[-1].append(token)
         if token in _CLOSERS:
             opened.append(token)
+            if len(opened) > MAX_DEPTH:
+                raise too_deep(source.at(token.line, token.column))
         elif token in _CLOSERS.values():
             _close(opened, token, source)
     if opened:

@@ -1,5 +1,7 @@
 """The sizes past which a .game file is refused. docs/language.md lists them."""
 
+from pysolve.model.errors import InputError, Location
+
 MAX_CHARACTERS = 1_000_000
 # Operators, calls and blocks inside one another, counted through the defs that are called.
 MAX_DEPTH = 64
@@ -19,3 +21,8 @@ MAX_CONSTANT_STEPS = 20_000_000
 MAX_RULE_STEPS = 100_000_000
 # Combinations of the declared symmetries.
 MAX_SYMMETRIES = 5_040
+
+
+def too_deep(where: Location) -> InputError:
+    hint = "write it with fewer operators, calls and blocks inside one another"
+    return InputError(f"this is past the nesting limit of {MAX_DEPTH} levels", where, hint)

@@ -13,7 +13,7 @@ from pysolve.model.source import Source
 
 from .hints import strange_character, unexpected
 from .layout import laid_out, logical_lines, margins
-from .limits import MAX_CHARACTERS, MAX_DEPTH
+from .limits import MAX_CHARACTERS, MAX_DEPTH, too_deep
 from .tree import At
 
 # Lists and blocks are levels of the grammar that a reader would not count.
@@ -35,10 +35,6 @@ class Syntax:
 
     def error(self, message: str, hint: str) -> InputError:
         return InputError(message, self.at.location(), hint)
-
-    def too_deep(self) -> InputError:
-        message = f"this is past the nesting limit of {MAX_DEPTH} levels"
-        return self.error(message, "write it with fewer operators, calls and blocks inside one another")
 
     def lines(self) -> str:
         """The source lines that it stands on."""
@@ -87,9 +83,14 @@ def _tokens(source: Source) -> list[list[Token]]:
         message = f"this file is past the size limit of {MAX_CHARACTERS:,} characters"
         raise InputError(message, source.at(), "build large sets with comprehensions")
     try:
-        return logical_lines(list(_parser().lex(source.text)), source)
+        tokens = list(_parser().lex(source.text))
     except UnexpectedCharacters as error:
         raise strange_character(source, error.pos_in_stream or 0) from None
+    # The grammar's pattern for names also lets signs such as ² through.
+    for name in (token for token in tokens if token.type == "NAME" and not token.isidentifier()):
+        offset = next((n for n, character in enumerate(name) if not f"_{character}".isidentifier()), 0)
+        raise strange_character(source, (name.start_pos or 0) + offset)
+    return logical_lines(tokens, source)
 
 
 def _parse(lines: Sequence[Sequence[Token]], source: Source, start: str, tab: int = 8) -> Syntax:
@@ -113,6 +114,6 @@ def _converted(node: Tree[Token] | Token | None, outer: At, depth: int) -> Synta
     at = At(outer.source, node.meta.line, node.meta.column)
     depth += node.data not in _UNCOUNTED
     if depth > MAX_DEPTH:
-        raise Syntax(node.data, "", (), at, at.line).too_deep()
+        raise too_deep(at.location())
     parts = tuple([_converted(child, at, depth) for child in node.children])
     return Syntax(str(node.data), "", parts, at, node.meta.end_line)

@@ -11,7 +11,7 @@ from typing import Literal
 from pysolve.model.errors import InputError
 
 from ..inspection import facts
-from ..limits import MAX_DEPTH, MAX_INTEGER, MAX_TYPE_SIZE
+from ..limits import MAX_DEPTH, MAX_INTEGER, MAX_TYPE_SIZE, too_deep
 from ..syntax import Syntax
 from ..tree import Binder, Call, Const, Each, Expr, Function, Local, Op, Read, Variable
 from ..types import (
@@ -49,7 +49,7 @@ class Expressions:
     def check(self, syntax: Syntax, scope: Scope) -> Expr:
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise syntax.too_deep()
+            raise too_deep(syntax.at.location())
         expr = self._unfolded(syntax, scope)
         self._depth -= 1
         return self._finished(expr, syntax)
@@ -114,7 +114,7 @@ class Expressions:
 
     def _finished(self, expr: Expr, syntax: Syntax) -> Expr:
         if facts(expr).depth > MAX_DEPTH:
-            raise syntax.too_deep()
+            raise too_deep(syntax.at.location())
         if len(within(expr.type)) > MAX_TYPE_SIZE:
             message = f"the type of this value is past the limit of {MAX_TYPE_SIZE} parts"
             raise syntax.error(message, "use a set or an indexed variable in place of a long tuple")

@@ -94,7 +94,7 @@ def _likely_slip(op: str, operands: Sequence[Type]) -> str | None:
         return "`..` binds more loosely than `-`, so write (1..4) - S"
     if op in ("|", "&") and BOOL in operands:
         return f"write `{'or' if op == '|' else 'and'}` for conditions"
-    if op == "+" and sets:
+    if op == "+" and isinstance(left, SetType):
         return "sets are joined with |, as in S | {x}"
     if op in ("|", "&") and bags:
         return "bags are joined with +, as in heaps + [n]"

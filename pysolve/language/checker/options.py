@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from numbers import Integral
 
-from pysolve.model.errors import InputError
+from pysolve.model.errors import InputError, Location
 from pysolve.model.numbers import digits
 from pysolve.model.source import source_from_text
 
-from ..limits import MAX_DEPTH, MAX_ELEMENTS
+from ..limits import MAX_DEPTH, MAX_ELEMENTS, too_deep
 from ..syntax import Syntax, parse_expression
 
 
@@ -36,7 +36,7 @@ def assignments(changes: Mapping[str, object]) -> Iterator[tuple[Syntax, Syntax]
 
 def _written(value: object, option: str, depth: int) -> str:
     if depth > MAX_DEPTH:
-        raise InputError(f"{option}: this value is past the nesting limit of {MAX_DEPTH} levels")
+        raise too_deep(Location(option))
     match value:
         case bool():
             return str(value).lower()
@@ -52,4 +52,4 @@ def _written(value: object, option: str, depth: int) -> str:
             opener, closer = "()" if isinstance(value, tuple) else "[]" if isinstance(value, list) else "{}"
             return opener + ", ".join(_written(item, option, depth + 1) for item in value) + closer
     hint = "give a whole number, a bool, a name, or a tuple, set or list of them"
-    raise InputError(f"{option}: {value!r} is not a value of the language", hint=hint)
+    raise InputError(f"{value!r} is not a value of the language", Location(option), hint)

@@ -92,7 +92,9 @@ def generated_group(symmetries: Sequence[Symmetry], constants: Constants) -> tup
                 found.append(combined)
             if len(found) > MAX_SYMMETRIES:
                 message = f"the symmetries combine in more than the limit of {MAX_SYMMETRIES:,} ways"
-                raise InputError(message, symmetry.at.location(), "keep interchangeable things in a bag")
+                raise InputError(
+                    message, symmetries[-1].at.location(), "keep interchangeable things in a bag"
+                )
     return tuple(_permutation(points, element) for element in found[1:])
 
 

@@ -23,6 +23,7 @@ from .terms import (
     listed,
     literal,
     meta_call,
+    natural_name,
     negation,
     pair,
     text,
@@ -30,8 +31,6 @@ from .terms import (
 )
 
 Goals = list[str]
-# A constant set with more elements than this gets a predicate of its own.
-_INLINE_ELEMENTS = 6
 _SIGNS = {"==": "=:=", "!=": "=\\=", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
 _TESTS = ("and", "or", "not", "in", *_SIGNS)
 _SET_OPERATIONS = {"|": "ord_union", "&": "ord_intersection", "-": "ord_subtract", "reach": "reach"}
@@ -59,7 +58,7 @@ class Writer:
         """The term that the goals leave the value in. `name` is a name for it, if it needs one."""
         match expr:
             case Const():
-                return self._constant(expr, goals)
+                return self.support.constant(expr, self.variables, goals)
             case Local():
                 return self.terms[expr]
             case Read(indices=()):
@@ -70,22 +69,9 @@ class Writer:
                 return listed([self.value(expr.operands[0], goals)])
             case Op() if _is_arithmetic(expr):
                 return self._evaluated(self.formula(expr, goals), goals, name)
-        result = self.variables.shaped(name or _natural_name(expr), expr.type)
+        result = self.variables.shaped(name or natural_name(expr), expr.type)
         self._compute(expr, result, goals)
         return result
-
-    def _constant(self, constant: Const, goals: Goals) -> Term:
-        if not isinstance(constant.type, SetType | BagType) or self._is_inline(constant):
-            return literal(constant.value, constant.type)
-        result = self.variables.new(constant.name or "Set")
-        ends = _ends(constant)
-        goals.append(call("numlist", *ends, result) if ends else call(self.support.whole(constant), result))
-        return result
-
-    def _is_inline(self, constant: Const) -> bool:
-        if isinstance(element_of(constant.type), SetType | BagType) or constant.name:
-            return not constant.value
-        return len(constant.value) <= _INLINE_ELEMENTS
 
     def _compute(self, expr: Expr, result: Term, goals: Goals) -> None:
         match expr:
@@ -182,7 +168,7 @@ class Writer:
             low, high = (self.value(end, goals) for end in source.operands)
             return [*goals, call("in_range", low, high, element, source.at.line)]
         if isinstance(source, Const):
-            if goal := self._among(element, source):
+            if goal := self.support.among(element, source):
                 return [goal]
             of = element_of(source.type)
             return [
@@ -191,18 +177,10 @@ class Writer:
         items = self.ordered(source, goals) if ordered else self.value(source, goals)
         return [*goals, call("member", element, items)]
 
-    def _among(self, element: Term, constant: Const) -> str | None:
-        """A goal that both tests and generates the elements of a constant set, if there is a good one."""
-        if ends := _ends(constant):
-            return call("between", *ends, element)
-        if isinstance(constant.type, BagType) or self._is_inline(constant):
-            return None
-        return call(self.support.elements(constant), element)
-
     def membership(self, element: Term, items: Expr, goals: Goals) -> str:
         if isinstance(items, Op) and items.op == "..":
             return call("between", *(self.value(end, goals) for end in items.operands), element)
-        goal = self._among(element, items) if isinstance(items, Const) else None
+        goal = self.support.among(element, items) if isinstance(items, Const) else None
         return goal or call("memberchk", element, self.value(items, goals))
 
     def test(self, expr: Expr) -> Goals:
@@ -324,24 +302,3 @@ def _is_test(expr: Expr) -> bool:
     if isinstance(expr, Op):
         return expr.op in _TESTS
     return isinstance(expr, Each | Call) and expr.type == BOOL
-
-
-def _ends(constant: Const) -> tuple[int, int] | None:
-    """The ends of a constant set of consecutive numbers."""
-    if constant.type != SetType(INT) or not constant.value:
-        return None
-    low, high = min(constant.value), max(constant.value)
-    return (low, high) if high - low + 1 == len(constant.value) else None
-
-
-def _natural_name(expr: Expr) -> str:
-    match expr:
-        case Read(indices=(Local(name=name), *_)) | Read(indices=(Const(name=str() as name), *_)):
-            return f"{expr.variable.name}_{name}"
-        case Read():
-            return expr.variable.name
-        case Call():
-            return expr.function.name
-        case Op(op="count" | "sum" | "min" | "max" | "next" | "reach" as name):
-            return name
-    return "Set" if isinstance(expr.type, SetType) else "Bag" if isinstance(expr.type, BagType) else "Value"

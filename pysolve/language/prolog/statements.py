@@ -155,7 +155,7 @@ class RuleWriter(Writer):
         if domain.type == INT and isinstance(domain.values, range):
             name = "between" if variable.holds == "one" else "all_between"
             return call(name, domain.values.start, domain.values.stop - 1, value)
-        allowed = Const(SetType(domain.type), variable.at, domain.as_set)
+        allowed = Const(SetType(domain.type), variable.at, domain.as_set, f"{variable.name}_domain")
         if variable.holds == "one":
             return self.membership(value, allowed, goals)
         return call(

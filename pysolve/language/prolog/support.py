@@ -5,9 +5,12 @@ from pathlib import Path
 
 from ..limits import MAX_ELEMENTS, MAX_INTEGER
 from ..tree import Const
-from ..types import EnumType, Type, element_of
+from ..types import INT, BagType, EnumType, SetType, Type, element_of
 from ..values import ascending
-from .terms import atom, call, clause, functor, literal, names_in, unalphabetical
+from .terms import Term, Variables, atom, call, clause, functor, literal, names_in, unalphabetical
+
+# A constant set with more elements than this gets a predicate of its own.
+_INLINE_ELEMENTS = 6
 
 
 class Support:
@@ -29,23 +32,34 @@ class Support:
         self._names[key], self.paragraphs[name] = name, ""
         return name, True
 
-    def whole(self, constant: Const) -> str:
-        """A predicate that gives the constant."""
-        name, is_new = self._constant("let", constant)
+    def constant(self, constant: Const, variables: Variables, goals: list[str]) -> Term:
+        """A short constant as it is, and any other through a goal."""
+        if not isinstance(constant.type, SetType | BagType) or _is_inline(constant):
+            return literal(constant.value, constant.type)
+        result = variables.new(constant.name or "Set")
+        if ends := _ends(constant):
+            goals.append(call("numlist", *ends, result))
+            return result
+        name, is_new = self._named("let", constant)
         if is_new:
             self.paragraphs[name] = clause(call(name, literal(constant.value, constant.type)))
-        return name
+        goals.append(call(name, result))
+        return result
 
-    def elements(self, constant: Const) -> str:
-        """A predicate with a fact for each element of a set that has some, ascending."""
-        name, is_new = self._constant("in", constant)
+    def among(self, element: Term, constant: Const) -> str | None:
+        """A goal that tests the elements of a constant set, or gives them ascending, unless it is short."""
+        if ends := _ends(constant):
+            return call("between", *ends, element)
+        if isinstance(constant.type, BagType) or _is_inline(constant):
+            return None
+        name, is_new = self._named("in", constant)
         if is_new:
             of = element_of(constant.type)
             facts = (clause(call(name, literal(item, of))) for item in ascending(constant.value, of))
             self.paragraphs[name] = "\n".join(facts)
-        return name
+        return call(name, element)
 
-    def _constant(self, prefix: str, constant: Const) -> tuple[str, bool]:
+    def _named(self, prefix: str, constant: Const) -> tuple[str, bool]:
         key = (prefix, constant.name, constant.type, constant.value)
         return self.name(key, f"{prefix}_{constant.name or f'line_{constant.at.line}'}")
 
@@ -58,6 +72,20 @@ class Support:
     def ranks(self) -> str:
         members = (pair for enum in self._ranked for pair in enumerate(enum.members))
         return "\n".join(clause(call("declared_rank", atom(member), rank)) for rank, member in members)
+
+
+def _is_inline(constant: Const) -> bool:
+    if isinstance(element_of(constant.type), SetType | BagType) or constant.name:
+        return not constant.value
+    return len(constant.value) <= _INLINE_ELEMENTS
+
+
+def _ends(constant: Const) -> tuple[int, int] | None:
+    """The ends of a constant set of consecutive numbers."""
+    if constant.type != SetType(INT) or not constant.value:
+        return None
+    low, high = min(constant.value), max(constant.value)
+    return (low, high) if high - low + 1 == len(constant.value) else None
 
 
 def helpers_for(paragraphs: Iterable[str]) -> Iterator[str]:

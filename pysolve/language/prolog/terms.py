@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from pysolve.model.moves import quote
 
+from ..tree import Call, Const, Expr, Local, Op, Read
 from ..types import INT, BagType, BoolType, EnumType, SetType, TupleType, Type, Value, within
 
 # Text, or a tuple whose parts are at hand.
@@ -115,6 +116,20 @@ class Variables:
             return self.new(name)
         suffixes = "xy" if of.parts == (INT, INT) else range(1, len(of.parts) + 1)
         return tuple(self.shaped(f"{name}_{s}", part) for s, part in zip(suffixes, of.parts, strict=True))
+
+
+def natural_name(expr: Expr) -> str:
+    """What to call the variable that holds a value."""
+    match expr:
+        case Read(indices=(Local(name=name), *_)) | Read(indices=(Const(name=str() as name), *_)):
+            return f"{expr.variable.name}_{name}"
+        case Read():
+            return expr.variable.name
+        case Call():
+            return expr.function.name
+        case Op(op="count" | "sum" | "min" | "max" | "next" | "reach" as name):
+            return name
+    return "Set" if isinstance(expr.type, SetType) else "Bag" if isinstance(expr.type, BagType) else "Value"
 
 
 def conjunction(goals: Sequence[str], indent: int) -> str:

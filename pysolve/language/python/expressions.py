@@ -222,8 +222,8 @@ class Coder:
         return f"{op.op}({items} or filled((), {self.constant(op)}){_key(op.type)})"
 
     def _vector(self, op: Op) -> str:
-        if parts := self._components(op):
-            return f"({', '.join(parts)})"
+        if _splits(op):
+            return f"({', '.join(self._components(op))})"
         codes = [self.code(operand) for operand in op.operands]
         if op.op == "neg":
             return f"scale(-1, {codes[0]})"
@@ -232,21 +232,27 @@ class Coder:
         scaled = f"scale({', '.join(codes[::-1] if isinstance(op.operands[0].type, TupleType) else codes)})"
         return f"bounded({scaled}, {self.constant(op.at)})" if fails_itself(op) else scaled
 
-    def _components(self, vector: Expr) -> list[str] | None:
-        """Each number of a flat vector, where that computes nothing twice."""
-        if not isinstance(vector.type, TupleType) or any(isinstance(p, TupleType) for p in vector.type.parts):
-            return None
+    def _components(self, vector: Expr) -> list[str]:
+        """Each number of a vector that `_splits`."""
+        assert isinstance(vector.type, TupleType)
         match vector:
             case Const():
                 return [self.constant(part) for part in vector.value]
-            case Local():
-                return [f"{self.name(vector)}[{number}]" for number in range(len(vector.type.parts))]
             case Op(op="tuple"):
                 return [self.code(part) for part in vector.operands]
-            case Op(op="+" | "-", operands=(left, right)):
-                if (ones := self._components(left)) and (others := self._components(right)):
-                    return [f"({one} {vector.op} {other})" for one, other in zip(ones, others, strict=True)]
-        return None
+            case Op(op=sign, operands=(left, right)):
+                pairs = zip(self._components(left), self._components(right), strict=True)
+                return [f"({one} {sign} {other})" for one, other in pairs]
+        return [f"{self.code(vector)}[{number}]" for number in range(len(vector.type.parts))]
+
+
+def _splits(vector: Expr) -> bool:
+    """Whether a vector can be worked out number by number, with nothing computed twice."""
+    if not isinstance(vector.type, TupleType) or any(isinstance(p, TupleType) for p in vector.type.parts):
+        return False
+    if isinstance(vector, Op):
+        return vector.op == "tuple" or (vector.op in ("+", "-") and all(map(_splits, vector.operands)))
+    return isinstance(vector, Const | Local)
 
 
 def _key(element: Type) -> str:

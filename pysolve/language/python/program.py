@@ -7,38 +7,40 @@ from functools import lru_cache
 from pysolve.model.moves import Move
 
 from ..inspection import assigned, bound, schedule
-from ..tree import Assign, Binder, Block, Branch, Formula, Game, Let, Loop, Rule
+from ..tree import Assign, Binder, Block, Branch, Ending, Formula, Game, Let, Loop, Rule
 from ..types import BagType, Value
 from ..values import move_name
 from .expressions import Coder
 
 State = tuple[Value, ...]
+# Adds each enabled binding of a rule, with its result, to a list. Entries may repeat.
+RuleCode = Callable[[State, list[tuple[Move, State]]], None]
 _REMEMBERED_NAMES = 2**16
 
 
 @dataclass(frozen=True)
 class Program:
-    # The payoffs, if an ending holds.
-    ending: Callable[[State], tuple[int, ...] | None]
-    # One entry for each enabled binding, so entries may repeat.
-    chances: Callable[[State], list[tuple[Move, State]]]
-    moves: Callable[[State], list[tuple[Move, State]]]
+    # Each gives the payoffs, if its ending holds.
+    endings: Sequence[Callable[[State], tuple[int, ...] | None]]
+    chances: Sequence[RuleCode]
+    moves: Sequence[RuleCode]
     estimate: Callable[[State, int], int] | None
     view: Callable[[State, int], Value] | None
 
 
 def compile_game(game: Game) -> Program:
     writer = _Writer(game)
-    ending, chances, moves, estimate, view = (
-        writer.endings(),
-        writer.rules(game.chances, by_chance=True),
-        writer.rules(game.moves, by_chance=False),
-        writer.formula(game.estimate),
-        writer.formula(game.view),
-    )
+    endings = [writer.ending(ending) for ending in game.endings]
+    chances = [writer.rule(rule, by_chance=True) for rule in game.chances]
+    moves = [writer.rule(rule, by_chance=False) for rule in game.moves]
+    estimate, view = writer.formula(game.estimate), writer.formula(game.view)
     functions = writer.coder.run(game.at)
     return Program(
-        functions[ending], functions[chances], functions[moves], functions.get(estimate), functions.get(view)
+        [functions[name] for name in endings],
+        [functions[name] for name in chances],
+        [functions[name] for name in moves],
+        functions.get(estimate),
+        functions.get(view),
     )
 
 
@@ -64,28 +66,21 @@ class _Writer:
         body = [self._unpack, f"return {self.coder.code(formula.value)}"]
         return self.coder.define(["state", self.coder.name(formula.player)], body)
 
-    def endings(self) -> str:
-        coder, lines = self.coder, [self._unpack]
-        for ending in self.game.endings:
-            guard = coder.code(ending.guard)
-            if ending.player is None:
-                lines.append(f"if {guard}: return {(0,) * self._players}")
-                continue
-            player = coder.name(ending.player)
-            everyone = f"for {player} in {tuple(range(self._players))}"
-            if ending.payoff:
-                lines.append(f"if {guard}: return tuple([{coder.code(ending.payoff)} {everyone}])")
-            else:
-                payoffs = f"decided(chosen, {coder.constant(self.game.players)}, {coder.constant(ending)})"
-                lines += [f"chosen = [{player} {everyone} if {guard}]", f"if chosen: return {payoffs}"]
-        return coder.define(["state"], lines)
+    def ending(self, ending: Ending) -> str:
+        coder = self.coder
+        guard = coder.code(ending.guard)
+        if ending.player is None:
+            return coder.define(["state"], [self._unpack, f"if {guard}: return {(0,) * self._players}"])
+        player = coder.name(ending.player)
+        everyone = f"for {player} in {tuple(range(self._players))}"
+        if ending.payoff:
+            lines = [f"if {guard}: return tuple([{coder.code(ending.payoff)} {everyone}])"]
+        else:
+            payoffs = f"decided(chosen, {coder.constant(self.game.players)}, {coder.constant(ending)})"
+            lines = [f"chosen = [{player} {everyone} if {guard}]", f"if chosen: return {payoffs}"]
+        return coder.define(["state"], [self._unpack, *lines])
 
-    def rules(self, rules: Sequence[Rule], by_chance: bool) -> str:
-        calls = [f"{self._rule(rule, by_chance)}(state, found)" for rule in rules]
-        return self.coder.define(["state"], ["found = []", *calls, "return found"])
-
-    def _rule(self, rule: Rule, by_chance: bool) -> str:
-        """A function that adds each enabled binding, with its result, to a list."""
+    def rule(self, rule: Rule, by_chance: bool) -> str:
         coder, turn = self.coder, self._variables[0]
         me, you = coder.name(rule.me), coder.name(rule.you)
         lines = [self._unpack, f"{me} = {turn}", f"{you} = ({turn} + 1) % {self._players}"]

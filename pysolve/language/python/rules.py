@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
 from pysolve.model.errors import RuleError
+from pysolve.model.limits import budget
 from pysolve.model.moves import Move, name_apart
 from pysolve.model.numbers import Exact, simplest
 from pysolve.model.rules import Chance, End, Node, Rules, Traits, Turn, winner_takes
 
 from ..display import Display
-from ..tree import Game
+from ..tree import Ending, Game
 from ..values import show
 from .images import imager
-from .program import State, compile_game
+from .program import RuleCode, State, compile_game
 
 
 class GameRules(Rules):
@@ -34,15 +36,16 @@ class GameRules(Rules):
 
     def node(self, state: State) -> Node:
         program, player = self._program, state[0]
-        if payoffs := program.ending(state):
-            return End(payoffs, player)
-        if outcomes := program.chances(state):
+        for ending in program.endings:
+            if payoffs := ending(state):
+                return End(payoffs, player)
+        if program.chances and (outcomes := _enabled(program.chances, state)):
             copies = Counter(outcomes)
             shares = (simplest(Fraction(count, len(outcomes))) for count in copies.values())
             return Chance(
                 [(move, p, result) for (move, result), p in zip(_apart(copies), shares, strict=True)]
             )
-        if moves := program.moves(state):
+        if moves := _enabled(program.moves, state):
             return Turn(player, _apart(Counter(moves)) if self._names_repeat else moves)
         return End(self._when_stuck(player), player)
 
@@ -76,6 +79,40 @@ class GameRules(Rules):
     def board(self, state: State) -> Sequence[Sequence[str]] | None:
         return self._display.board(state)
 
+    def unused(self, states: Sequence[State]) -> list[str]:
+        """A sentence for each rule that fires in none of the reachable states."""
+        game, program = self.game, self._program
+        endings = dict(zip(game.endings, program.endings, strict=True))
+        idle_endings = dict.fromkeys(game.endings)
+        idle = dict(zip(game.chances + game.moves, [*program.chances, *program.moves], strict=True))
+        for state in states:
+            if not idle and not idle_endings:
+                break
+            budget().tick(0)
+            if first := next((ending for ending, holds in endings.items() if holds(state)), None):
+                idle_endings.pop(first, None)
+                continue
+            for rule in game.chances if _enabled(program.chances, state) else game.moves:
+                if rule in idle and _enabled([idle[rule]], state):
+                    del idle[rule]
+        found = [(rule.at, f"the {'move' if rule in game.moves else 'chance'} {rule.name}") for rule in idle]
+        found += [(ending.at, f"this `{ending.kind}`") for ending in idle_endings]
+        return [f"{at.location()}: {what} never fires" for at, what in found]
+
+    def conflict(self, state: State) -> str | None:
+        """A sentence if two endings hold in this state and pay differently."""
+        holding: dict[tuple[int, ...], Ending] = {}
+        for ending, holds in zip(self.game.endings, self._program.endings, strict=True):
+            # An ending may rely on those above it to rule out its errors.
+            with suppress(RuleError):
+                if payoffs := holds(state):
+                    holding.setdefault(payoffs, ending)
+        if len(holding) < 2:
+            return None
+        first, second, *_ = holding.values()
+        both = f"this `{first.kind}` and the `{second.kind}` on line {second.at.line} both hold"
+        return f"{first.at.location()}: {both} and pay differently; the first counts"
+
     @cached_property
     def _images(self) -> list[Callable[[State], State]]:
         return [imager(self.game, permutation) for permutation in ({}, *self.game.group)]
@@ -83,6 +120,13 @@ class GameRules(Rules):
     @cached_property
     def _display(self) -> Display:
         return Display(self.game)
+
+
+def _enabled(rules: Sequence[RuleCode], state: State) -> list[tuple[Move, State]]:
+    found: list[tuple[Move, State]] = []
+    for rule in rules:
+        rule(state, found)
+    return found
 
 
 def _apart(distinct: Counter[tuple[Move, State]]) -> list[tuple[Move, State]]:
