@@ -18,7 +18,7 @@ def define(text, **setup):
 
 @contextmanager
 def both_forms(definition):
-    prolog = PrologRules(Source("g.pl", definition.prolog()), Setup(), generated=True)
+    prolog = PrologRules(Source("g.pl", definition.prolog()), Setup(), origin=definition.source)
     try:
         assert prolog.warnings == []
         yield definition.rules, prolog
