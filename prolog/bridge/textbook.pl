@@ -1,19 +1,44 @@
 :- module(bridge_textbook,
-          [ textbook_answer/4           % +Algorithm, +Cutoff, +Text, -Answer
+          [ textbook_answer/4           % +Algorithm, +Settings, +Text, -Answer
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
-:- use_module('../games/textbook', [textbook_values/6]).
+:- use_module('../games/textbook', [textbook_report/4]).
+:- use_module('../games/watch', [cut_short/2, leaves_cancelled/1, recorded_events/1]).
 :- use_module(wire, [text_position/2]).
 
 /** <module> The textbook searches, for Python
 */
 
-%!  textbook_answer(+Algorithm, +Cutoff, +Text, -Answer) is det.
+%!  textbook_answer(+Algorithm, +Settings, +Text, -Answer) is det.
 %
-%   Answer is [Values, Line, Nodes].
+%   A setting is an option as [Name|Arguments]. Answer is [too_large],
+%   [false_bounds, Value, Moves] or [found, Values, Line, Nodes, Depth,
+%   CutShort, Cancelled, Bounds, Events].
 
-textbook_answer(Algorithm, Cutoff, Text, [Values, Moves, Nodes]) :-
+textbook_answer(Algorithm, Settings, Text, Answer) :-
     text_position(Text, Position),
-    textbook_values(Algorithm, [cutoff(Cutoff)], Position, Values, Line, Nodes),
+    findall(Option, ( member(Setting, Settings), Option =.. Setting ), Options),
+    catch(found(Algorithm, Options, Position, Answer), Stop, stopped(Stop, Answer)).
+
+found(Algorithm, Options, Position, [found, Values, Moves, Nodes, Limit, object(Counts), Cancelled, Range, Events]) :-
+    textbook_report(Algorithm, Options, Position, report(Values, Line, Nodes, Depth, Bounds, Watch)),
+    moves(Line, Moves),
+    ( Depth == none -> Limit = null ; Limit = Depth ),
+    cut_short(Watch, Counts),
+    ( leaves_cancelled(Watch) -> Cancelled = true ; Cancelled = false ),
+    ( Bounds = Low-High -> Range = [Low, High] ; Range = null ),
+    recorded_events(Events).
+
+stopped(Stop, Answer) :-
+    recorded_events(_),
+    (   Stop == games_trace_too_large
+    ->  Answer = [too_large]
+    ;   Stop = error(not_applicable(false_bounds(Value, Line)), _)
+    ->  moves(Line, Moves),
+        Answer = [false_bounds, Value, Moves]
+    ;   throw(Stop)
+    ).
+
+moves(Line, Moves) :-
     findall(move(Move), member(Move, Line), Moves).

@@ -4,7 +4,8 @@
 :- set_module(base(system)).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(numbers, [below/2]).
-:- use_module(tree, [expand/2]).
+:- use_module(star, [star1/6]).
+:- use_module(tree, [expand/2, returned/3]).
 
 /** <module> Alpha-beta pruning, fail-soft
 
@@ -26,14 +27,17 @@ at or above Beta is a lower bound.
 alphabeta(Cutoff, Node, Line, Value) :-
     search(Cutoff, Node, -1.0Inf-1.0Inf, Line-Value).
 
-search(Cutoff, Node, Window, Best) :-
+search(Cutoff, Node, Window, Line-Value) :-
     expand(Node, Kind),
-    backed_up(Kind, Cutoff, Window, Best).
+    backed_up(Kind, Cutoff, Window, Line-Value),
+    returned(Node, Window, Value).
 
 backed_up(leaf(Value), _, _, []-Value).
 backed_up(max(Children), Cutoff, Window, Best) :- best(Children, max, Cutoff, Window, none, Best).
 backed_up(min(Children), Cutoff, Window, Best) :- best(Children, min, Cutoff, Window, none, Best).
 backed_up(chance(Outcomes), Cutoff, _, []-Value) :- foldl(add_expected(Cutoff), Outcomes, 0, Value).
+backed_up(chance(Outcomes, Bounds), Cutoff, Window, []-Value) :-
+    star1(search(Cutoff), closed(Cutoff), Outcomes, Bounds, Window, Value).
 
 best([Move-Child|Children], Side, Cutoff, Window0, Best0, Best) :-
     search(Cutoff, Child, Window0, Line-Value),

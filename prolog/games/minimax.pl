@@ -3,7 +3,7 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(tree, [expand/2]).
+:- use_module(tree, [expand/2, returned/3]).
 
 /** <module> Minimax, with the expected value at chance nodes
 
@@ -20,7 +20,8 @@ Value = 1.
 
 minimax(Node, Line, Value) :-
     expand(Node, Kind),
-    backed_up(Kind, Line-Value).
+    backed_up(Kind, Line-Value),
+    returned(Node, -1.0Inf-1.0Inf, Value).
 
 backed_up(leaf(Value), []-Value).
 backed_up(max([First|Rest]), Best) :- scored(First, Score), foldl(keep(>), Rest, Score, Best).

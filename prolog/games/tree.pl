@@ -1,16 +1,23 @@
 :- module(games_tree,
           [ root/4,                     % +Algorithm, +Seat, +Position, -Node
+            root/5,                     % +Algorithm, +Options, +Seat, +Position, -Node
             expand/2,                   % +Node, -Kind
             unfold/2,                   % +Node, -Kind
-            leaves_cancelled/0
+            returned/3,                 % +Node, +Window, +Value
+            node_watch/2,               % +Node, -Watch
+            node_place/3                % +Node, -Position, -Key
           ]).
 :- set_module(base(system)).
-:- use_module(library(apply), [maplist/3]).
+:- set_prolog_flag(optimise, true).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module(library(lists), [nth0/3]).
+:- use_module(library(option), [option/2]).
+:- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(faults, [refuse/1]).
+:- use_module(limits, [estimates/2, has_horizon/1, horizon/2, leaf_payoffs/3, limits/2, moves_to_try/5]).
 :- use_module(positions, [node/2, played/2, position_key/2]).
 :- use_module(tables, [count_node/0]).
+:- use_module(watch, [entered/3, left/3, new_watch/2]).
 
 /** <module> The game tree that the textbook searches walk
 
@@ -21,78 +28,116 @@ Kind = leaf(-1).
 
 The tree is made on demand. One player is max, and all the others are
 min. A node knows its ancestors only, so memory is linear in the depth.
+Limits act here, so the searches know nothing of them.
 */
 
 %!  root(+Algorithm, +Seat, +Position, -Node) is det.
+%!  root(+Algorithm, +Options, +Seat, +Position, -Node) is det.
 %
-%   Node starts a search in which Seat is max.
+%   Node starts a search in which Seat is max. The options are those of
+%   limits/2 and new_watch/2, and trusted(Low-High) for bounds on the
+%   leaves that have been checked.
 
-root(Algorithm, Seat, Position, tree(search(Algorithm, Seat), Position, Ancestors)) :-
-    nb_setval(games_cancelled, true),
+root(Algorithm, Seat, Position, Node) :-
+    root(Algorithm, [], Seat, Position, Node).
+
+root(Algorithm, Options, Seat, Position, tree(Search, Position, 0, Ancestors)) :-
+    Search = search(Algorithm, Seat, Limits, Bounds, Watch),
+    limits(Options, Limits),
+    ( option(trusted(Trusted), Options) -> Bounds = Trusted ; Bounds = none ),
+    new_watch(Options, Watch),
     empty_assoc(Ancestors).
 
 %!  expand(+Node, -Kind) is det.
 %
-%   Kind is leaf(Value), max(Children), min(Children) or
-%   chance(Outcomes). A child is Move-Node, and an outcome is
-%   Probability-Child.
+%   Kind is leaf(Value), max(Children), min(Children), chance(Outcomes)
+%   or, where the leaves are bounded, chance(Outcomes, Low-High). A child
+%   is Move-Node, and an outcome is Probability-Child.
 
 expand(Node, Kind) :-
-    Node = tree(search(_, Seat), _, _),
+    Node = tree(search(_, Seat, _, Bounds, _), _, _, _),
     unfold(Node, Unfolded),
-    seen_by(Unfolded, Seat, Kind).
+    seen_by(Unfolded, Seat, Bounds, Kind).
 
-seen_by(end(Payoffs), Seat, leaf(Value)) :-
-    nth0(Seat, Payoffs, Value),
-    (   Payoffs = [A, B], A + B =:= 0
-    ->  true
-    ;   nb_setval(games_cancelled, false)
-    ).
-seen_by(turn(Mover, Children), Seat, Kind) :-
-    (   Mover == Seat
-    ->  Kind = max(Children)
-    ;   Kind = min(Children)
-    ).
-seen_by(chance(Outcomes), _, chance(Outcomes)).
-
-%!  leaves_cancelled is semidet.
-%
-%   There are two players, and their payoffs were opposite at every leaf
-%   that the last search read.
-
-leaves_cancelled :-
-    nb_getval(games_cancelled, true).
+seen_by(end(Payoffs), Seat, _, leaf(Value)) :-
+    nth0(Seat, Payoffs, Value).
+seen_by(turn(Mover, Children), Seat, _, Kind) :-
+    ( Mover == Seat -> Kind = max(Children) ; Kind = min(Children) ).
+seen_by(chance(Outcomes), _, Bounds, Kind) :-
+    ( Bounds == none -> Kind = chance(Outcomes) ; Kind = chance(Outcomes, Bounds) ).
 
 %!  unfold(+Node, -Kind) is det.
 %
 %   As expand/2, but taking no side: Kind is end(Payoffs),
 %   turn(Seat, Children) or chance(Outcomes).
 
-unfold(tree(Search, Position, Ancestors0), Kind) :-
+unfold(tree(Search, Position, Depth, Ancestors0), Kind) :-
+    Search = search(_, _, Limits, _, Watch),
     count_node,
     node(Position, Node),
     (   Node = end(Payoffs, _)
-    ->  Kind = end(Payoffs)
+    ->  leaf_payoffs(Limits, Payoffs, Worths),
+        Kind-Sight = end(Worths)-leaf(end, Worths)
+    ;   horizon(Limits, Depth)
+    ->  estimates(Position, Estimates),
+        Kind-Sight = end(Estimates)-leaf(estimate, Estimates)
     ;   descend(Search, Position, Ancestors0, Ancestors),
-        branches(Node, Search, Ancestors, Kind)
-    ).
+        Deeper is Depth + 1,
+        branches(Node, below(Search, Deeper, Ancestors), Kind, Sight)
+    ),
+    entered(Watch, Depth, Sight).
 
-descend(search(Algorithm, _), Position, Ancestors0, Ancestors) :-
-    position_key(Position, Key),
-    (   get_assoc(Key, Ancestors0, _)
-    ->  played(Position, Moves),
+% A depth limit ends every line, so cycles do no harm there.
+descend(search(Algorithm, _, Limits, _, _), Position, Ancestors0, Ancestors) :-
+    (   has_horizon(Limits)
+    ->  Ancestors = Ancestors0
+    ;   position_key(Position, Key),
+        \+ get_assoc(Key, Ancestors0, _)
+    ->  put_assoc(Key, Ancestors0, seen, Ancestors)
+    ;   played(Position, Moves),
         refuse(cycle(Algorithm, Moves))
-    ;   put_assoc(Key, Ancestors0, seen, Ancestors)
     ).
 
-branches(turn(Seat, Moves), Search, Ancestors, turn(Seat, Children)) :-
-    maplist(child(Search, Ancestors), Moves, Children).
-branches(chance(Outcomes), Search, Ancestors, chance(Children)) :-
-    maplist(outcome(Search, Ancestors), Outcomes, Children).
+branches(turn(Mover, Moves), Below, turn(Mover, Children), fork(Side, Tried, [], Dropped)) :-
+    Below = below(search(_, Seat, Limits, _, _), _, _),
+    ( Mover == Seat -> Side = max ; Side = min ),
+    numbered(Moves, 1, Numbered),
+    moves_to_try(Limits, Mover, Numbered, Tried, Dropped),
+    children(Tried, Below, Children).
+branches(chance(Outcomes), Below, chance(Weighed), fork(chance, Numbered, Probabilities, [])) :-
+    pairs_keys_values(Outcomes, Probabilities, Moves),
+    numbered(Moves, 1, Numbered),
+    children(Numbered, Below, Children),
+    pairs_keys_values(Weighed, Probabilities, Children).
 branches(simultaneous(_, _), _, _, _) :-
     refuse(simultaneous_moves).
 
-child(Search, Ancestors, Move-Next, Move-tree(Search, Next, Ancestors)).
+numbered([], _, []).
+numbered([Move|Moves], Number, [Number-Move|Numbered]) :-
+    Next is Number + 1,
+    numbered(Moves, Next, Numbered).
 
-outcome(Search, Ancestors, Probability-Move, Probability-Child) :-
-    child(Search, Ancestors, Move, Child).
+children([], _, []).
+children([_-(Move-Next)|Moves], Below, [Move-tree(Search, Next, Depth, Ancestors)|Children]) :-
+    Below = below(Search, Depth, Ancestors),
+    children(Moves, Below, Children).
+
+%!  returned(+Node, +Window, +Value) is det.
+%
+%   A search tells what it found at Node, in case it is being recorded.
+
+returned(Node, Window, Value) :-
+    node_watch(Node, Watch),
+    left(Watch, Window, Value).
+
+%!  node_watch(+Node, -Watch) is det.
+
+node_watch(tree(search(_, _, _, _, Watch), _, _, _), Watch).
+
+%!  node_place(+Node, -Position, -Key) is det.
+%
+%   Nodes of one tree that have the same Key have the same subtree.
+
+node_place(tree(search(_, _, Limits, _, _), Position, Depth, _), Position, Key) :-
+    position_key(Position, Hash),
+    ( has_horizon(Limits) -> Key = Depth-Hash ; Key = Hash ).

@@ -1,155 +1,125 @@
-"""Minimax, alpha-beta and maxn as in a lecture: depth first, in the rules' order, with no table.
+"""Running the textbook searches: once for each player, within checked bounds, or deeper and deeper."""
 
-Read `yield self.minimax(...)` as a plain recursive call; `recursion.run` makes it one.
-"""
-
-from collections.abc import Iterator
+import time
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from itertools import count
 from math import inf
 
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
-from pysolve.model.numbers import Exact, Value, simplest
+from pysolve.model.numbers import Exact, Value
 from pysolve.model.options import Options
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Rules, Simultaneous, State, Turn, mover
-from pysolve.model.solver import Answer, Solver
+from pysolve.model.rules import Rules, mover
+from pysolve.model.textbook import Searched, Textbook, false_bounds
 from pysolve.reference import refusals
+from pysolve.reference.limited import Leaf, Tree
 from pysolve.reference.places import place_in
 from pysolve.reference.recursion import Recursive, run
-
-# A first move and the line after it, so that lines share their tails.
-Line = tuple[Move, "Line"] | None
+from pysolve.reference.searches import Line, OutOfTime, Search
 
 
-class Search:
-    """One search of one tree, for `player`. All the others try to lower that player's payoff."""
-
-    def __init__(self, options: Options, player: int) -> None:
-        self.options = options
-        self.player = player
-        self.nodes = 0
-        self.payoffs_cancel = True
-        self._path: set[State] = set()
-        self._tick = budget().tick
-
-    def minimax(self, place: Place) -> Recursive[tuple[Value, Line]]:
-        node = self.enter(place)
-        value: Value = 0
-        line: Line = None
-        if isinstance(node, End):
-            value = node.payoffs[self.player]
-        elif isinstance(node, Chance):
-            for move, probability, state in node.outcomes:
-                result, _ = yield self.minimax(place.child(move, state))
-                value += probability * result
-        else:
-            maximising = node.player == self.player
-            for move, state in node.moves:
-                result, rest = yield self.minimax(place.child(move, state))
-                if line is None or (result > value if maximising else result < value):
-                    value, line = result, (move, rest)
-        self.leave(place)
-        return value, line
-
-    def alphabeta(
-        self, place: Place, alpha: Value = -inf, beta: Value = inf
-    ) -> Recursive[tuple[Value, Line]]:
-        """Fail-soft: a result below the window is an upper bound, and one above it a lower bound."""
-        node = self.enter(place)
-        value: Value = 0
-        line: Line = None
-        if isinstance(node, End):
-            value = node.payoffs[self.player]
-        elif isinstance(node, Chance):
-            for move, probability, state in node.outcomes:
-                result, _ = yield self.alphabeta(place.child(move, state))
-                value += probability * result
-        else:
-            maximising = node.player == self.player
-            for move, state in node.moves:
-                result, rest = yield self.alphabeta(place.child(move, state), alpha, beta)
-                if line is None or (result > value if maximising else result < value):
-                    value, line = result, (move, rest)
-                if maximising:
-                    alpha = max(alpha, value)
-                else:
-                    beta = min(beta, value)
-                if alpha > beta or (alpha == beta and self.options.cutoff == "equal"):
-                    break
-        self.leave(place)
-        return value, line
-
-    def maxn(self, place: Place) -> Recursive[tuple[tuple[Exact, ...], Line]]:
-        """Everyone's payoff, when each player picks the move that pays that player most."""
-        node = self.enter(place)
-        values: tuple[Exact, ...] = (0,) * len(place.rules.players)
-        line: Line = None
-        if isinstance(node, End):
-            values = node.payoffs
-        elif isinstance(node, Chance):
-            for move, probability, state in node.outcomes:
-                results, _ = yield self.maxn(place.child(move, state))
-                values = tuple(
-                    value + probability * result for value, result in zip(values, results, strict=True)
-                )
-        else:
-            for move, state in node.moves:
-                results, rest = yield self.maxn(place.child(move, state))
-                if line is None or results[node.player] > values[node.player]:
-                    values, line = results, (move, rest)
-        self.leave(place)
-        return values, line
-
-    def enter(self, place: Place) -> End | Turn | Chance:
-        self.nodes += 1
-        self._tick()
-        if place.state in self._path:
-            raise refusals.cycle(self.options.algorithm, place)
-        self._path.add(place.state)
-        node = place.node()
-        if isinstance(node, Simultaneous):
-            raise refusals.simultaneous_moves(place)
-        if isinstance(node, End) and sum(node.payoffs) != 0:
-            self.payoffs_cancel = False
-        return node
-
-    def leave(self, place: Place) -> None:
-        self._path.remove(place.state)
-
-
-class TextbookSolver(Solver):
-    """`options.algorithm` is minimax, alphabeta or maxn. Nodes and line are those of the mover's search."""
-
+class TextbookSolver(Textbook):
     engine = "python"
 
     def __init__(self, rules: Rules, options: Options) -> None:
+        super().__init__(rules.traits, options)
         self.rules = rules
-        self.options = options
 
-    def solve(self, place: Place) -> Answer:
+    def search(self, place: Place, options: Options, *, record: bool = False) -> Searched:
         place = place_in(self.rules, place)
-        search = Search(self.options, mover(place.node()) or 0)
-        if self.options.algorithm == "maxn":
-            payoffs, line = run(search.maxn(place))
-            values: list[Value] = list(payoffs)
-        else:
-            value, line = self._run(search, place)
-            values = [value] * len(self.rules.players)
-            for other in range(len(values)):
-                if other == search.player:
-                    continue
-                if len(values) == 2 and search.payoffs_cancel:
-                    values[other] = -value
-                else:
-                    values[other], _ = self._run(Search(self.options, other), place)
-        values = [value if isinstance(value, float) else simplest(value) for value in values]
-        return Answer(values, list(_moves_of(line)), search.nodes, self.options.algorithm)
+        if options.think is None:
+            return self._search(place, options, inf, record)
+        deadline = time.monotonic() + options.think
+        seat = mover(place.node()) or 0
+        # The first round always finishes, so that there is a move to give.
+        found = self._search(place, replace(options, depth=0 if options.depth == 0 else 1), inf)
+        for depth in count(2) if options.depth is None else range(2, options.depth + 1):
+            if not found.cut_short["depth"] or found.values[seat] in (inf, -inf):
+                break
+            try:
+                deeper = self._search(place, replace(options, depth=depth), deadline)
+            except OutOfTime:
+                break
+            # Where every move loses, the last round's choice holds out longest.
+            found = replace(deeper, line=found.line[:1]) if deeper.values[seat] == -inf else deeper
+        return found
 
-    def _run(self, search: Search, place: Place) -> tuple[Value, Line]:
-        return run(search.minimax(place) if self.options.algorithm == "minimax" else search.alphabeta(place))
+    def _search(self, place: Place, options: Options, deadline: float, record: bool = False) -> Searched:
+        infinite = self.rules.traits.wins_are_infinite
+        tree = Tree(self.rules, options)
+        bounds = checked_bounds(tree, place, deadline)
+        seat = mover(place.node()) or 0
+        search = Search(tree, seat, bounds.get(seat), deadline, record)
+        if options.algorithm == "maxn":
+            payoffs, line = run(search.maxn(place))
+            values = list(payoffs)
+        else:
+            value, line = _run(search, place)
+            values = [value if other == seat else -value for other in range(len(self.rules.players))]
+            for other in () if search.payoffs_cancel else set(range(len(values))) - {seat}:
+                values[other], _ = _run(Search(tree, other, bounds.get(other), deadline), place)
+        if infinite != self.rules.traits.wins_are_infinite and options.shapes_the_tree:
+            # Rules written in Python show that they have chance or payoffs only in play.
+            return self._search(place, options, deadline, record)
+        return Searched(
+            values=values,
+            line=list(_moves_of(line)),
+            nodes=search.nodes,
+            depth=options.depth,
+            cut_short=search.cut_short,
+            cancelled=search.payoffs_cancel,
+            bounds=search.bounds,
+            events=search.events,
+        )
+
+
+def checked_bounds(tree: Tree, root: Place, deadline: float = inf) -> dict[int, tuple[Exact, Exact]]:
+    """The bounds for each player whom they serve.
+
+    A cut trusts them for leaves that it never reads, so each distinct position is looked at first.
+    """
+    bounds = tree.options.bounds
+    if bounds is None:
+        return {}
+    low, high = bounds
+    finished: dict[Hashable, bool] = {}
+    tick = budget().tick
+    cancel = True
+
+    def check(place: Place, depth: int) -> Recursive[None]:
+        nonlocal cancel
+        tick(0)
+        if time.monotonic() > deadline:
+            raise OutOfTime
+        key = tree.key(place, depth)
+        if key in finished:
+            if finished[key]:
+                return
+            raise refusals.cycle(tree.options.algorithm, place)
+        finished[key] = False
+        node = tree.expand(place, depth)
+        if not isinstance(node, Leaf):
+            for _, child in node.branches:
+                yield check(child, depth + 1)
+        elif low <= node.payoffs[0] <= high:
+            cancel = cancel and node.cancels
+        else:
+            raise false_bounds(node.payoffs[0], tree.rules.players[0], bounds).reached_by(place.played())
+        finished[key] = True
+
+    run(check(root, 0))
+    return {0: bounds, 1: (-high, -low)} if cancel else {0: bounds}
+
+
+def _run(search: Search, place: Place) -> tuple[Value, Line]:
+    minimax = search.tree.options.algorithm == "minimax"
+    return run(search.minimax(place) if minimax else search.alphabeta(place))
 
 
 def _moves_of(line: Line) -> Iterator[Move]:
     while line is not None:
-        move, line = line
-        yield move
+        place, line = line
+        assert place.move is not None
+        yield place.move

@@ -1,0 +1,193 @@
+"""A recorded search, as users see it."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pysolve.api.folding import MAX_FOLD, Folding
+from pysolve.api.result import Result
+from pysolve.api.session import Session
+from pysolve.api.solvers.textbook import textbook_solver
+from pysolve.api.solving import result_of
+from pysolve.model.errors import InputError, NotApplicable
+from pysolve.model.moves import Move
+from pysolve.model.numbers import show_value
+from pysolve.model.options import Options
+from pysolve.model.place import Place
+from pysolve.model.rules import mover, successors
+from pysolve.model.trace import Cut, Step, Visit, mirrored, steps_of, tree_of
+from pysolve.reference.comparison import Comparison, compared
+from pysolve.reference.limited import Tree
+from pysolve.render import drawing, narration
+from pysolve.render.picture import Picture, printable
+from pysolve.render.searches import search_picture, worksheet
+
+_LISTED_LEAVES = 40
+
+
+@dataclass(repr=False)
+class Trace:
+    """What `trace` returns. Values in the tree are those of `player`, who is max."""
+
+    result: Result
+    player: str
+    comparison: Comparison | None
+    _root: Visit
+    _best: set[Visit]
+    _game: str
+    _fold: int
+
+    @cached_property
+    def leaves(self) -> list[str]:
+        """The paths of the leaves, in the order read."""
+        return [visit.path for visit in self._root.walk() if visit.is_leaf]
+
+    @cached_property
+    def cuts(self) -> list[dict[str, Any]]:
+        """Each cut in order of time, with its cause and a sentence."""
+        steps = steps_of(self._root, windows=self._windows)
+        return [_cut_json(step.node.cut) for step in steps if step.event == "cut" and step.node.cut]
+
+    @cached_property
+    def steps(self) -> list[dict[str, Any]]:
+        """Each step in order of time: enter, leaf, update, cut or return."""
+        return [_step_json(step, self._windows) for step in steps_of(self._root, windows=self._windows)]
+
+    def to_json(self) -> dict[str, Any]:
+        found = {"player": self.player, "leaves": self.leaves, "cuts": self.cuts, "steps": self.steps}
+        comparison = {"comparison": self.comparison.to_json()} if self.comparison else {}
+        return self.result.to_json() | found | comparison
+
+    def draw(self, format: str = "svg", *, blank: bool = False, title: str | None = None) -> str:
+        """The picture as svg, html, tex, tikz or dot. A `blank` one shows the tree and its leaves only."""
+        return drawing.draw(self._picture(blank, title), format)
+
+    def save(self, path: str | Path, *, blank: bool = False, title: str | None = None) -> None:
+        """Write the picture in the format that the file's name asks for."""
+        drawing.save(self._picture(blank, title), path)
+
+    def __str__(self) -> str:
+        key = "; [α,β] is the window on entry" * self._windows
+        heading = f"{self._method}, with values for {printable(self.player)}{key}; * marks best play"
+        lines = [heading, *narration.tree_lines(self._root, self._best, self._windows), *self._folding_note()]
+        lines += ["", f"{self._work}: {narration.listed(self.leaves, _LISTED_LEAVES)}", str(self.result)]
+        return "\n".join(lines + (["", str(self.comparison)] if self.comparison else []))
+
+    def __repr__(self) -> str:
+        return f"<Trace of {self._method} on {self._game}: {self._work}>"
+
+    def _repr_svg_(self) -> str:
+        return self.draw()
+
+    @property
+    def _windows(self) -> bool:
+        return self.result.algorithm == "alphabeta"
+
+    @property
+    def _method(self) -> str:
+        if self._windows:
+            return "alpha-beta"
+        return "expectiminimax" if any(visit.kind == "chance" for visit in self._root.walk()) else "minimax"
+
+    @property
+    def _work(self) -> str:
+        leaves, cuts = len(self.leaves), sum(visit.cut is not None for visit in self._root.walk())
+        return f"{cuts:,} cut{'s' * (cuts != 1)}, " * self._windows + (
+            f"{leaves:,} {'leaf' if leaves == 1 else 'leaves'} read"
+        )
+
+    def _folding_note(self) -> list[str]:
+        shown = sum(visit is self._root or visit.move is not None for visit in self._root.walk())
+        if shown == self._root.size:
+            return []
+        counts = f"{shown:,} of the {self._root.size:,} searched nodes are shown"
+        return [f"folded to at most {self._fold:,} nodes: {counts}; --fold sets the size"]
+
+    def _picture(self, blank: bool, title: str | None) -> Picture:
+        if blank:
+            if not _is_whole(self._root):
+                message = f"a worksheet must show the whole tree, and this one has over {self._fold:,} nodes"
+                raise NotApplicable(
+                    message, hint="raise --fold, or make the tree smaller with --depth or --after"
+                )
+            return worksheet(self._root, self._game if title is None else title, [])
+        sure = "value" if self.result.status == "exact" else "estimate"
+        verdict = f"{sure} {narration.number(self._root.value)} for {self.player}; {self._work}"
+        title = f"{self._method} on {self._game}: {verdict}" if title is None else title
+        caption = [*self.result.notes, *self._folding_note()]
+        return search_picture(self._root, self._best, self._windows, title, caption, verdict)
+
+
+def traced(session: Session, place: Place, options: Options, fold: int, compare: bool) -> Trace:
+    """Run the search with its recorder on."""
+    _refuse_misfits(session, options, fold)
+    started = time.monotonic()
+    solver = textbook_solver(session, options)
+    depth = options.depth if options.think is None else solver.search(place, solver.options).depth
+    fixed = replace(solver.options, think=None, depth=depth)
+    found = solver.search(place, fixed, record=True)
+    replies = textbook_solver(session, fixed).solve_moves(place) if options.all_moves else None
+    result = result_of(place, solver.answer(found), solver.engine, started, replies)
+    seat = mover(place.node()) or 0
+    events, bounds = iter(found.events), found.bounds
+    if seat == 1 and found.cancelled:
+        # Lectures keep the first player as max, whoever is to move.
+        seat, events, bounds = 0, mirrored(found.events), bounds and (-bounds[1], -bounds[0])
+    root = tree_of(events, bounds)
+    best = Folding(Tree(place.rules, fixed), seat, fold).unfold(root, place, _numbers(place, found.line))
+    comparison = compared(place, fixed) if compare else None
+    return Trace(
+        result, place.rules.players[seat], comparison, root, set(best), Path(session.name).name, fold
+    )
+
+
+def _refuse_misfits(session: Session, options: Options, fold: int) -> None:
+    if not isinstance(fold, int) or not 2 <= fold <= MAX_FOLD:
+        raise InputError(f"fold must be a number of nodes from 2 to {MAX_FOLD:,}, not {fold!r}")
+    if options.algorithm not in ("auto", "minimax", "alphabeta"):
+        raise NotApplicable(f"trace shows minimax and alphabeta, not {options.algorithm}")
+    if session.rules.traits.hidden:
+        message = "this game has hidden information, where minimax does not apply"
+        raise NotApplicable(message, hint="`pysolve solve` finds its value with mixed strategies")
+
+
+def _numbers(place: Place, line: list[Move]) -> list[int]:
+    numbers = []
+    for move in line:
+        moves = successors(place.node())
+        numbers.append([name for name, _ in moves].index(move) + 1)
+        place = place.child(*moves[numbers[-1] - 1])
+    return numbers
+
+
+def _is_whole(root: Visit) -> bool:
+    visits = [root]
+    for visit in visits:
+        if visit.folded:
+            return False
+        visits += (child for child in visit.children if child.fate in ("searched", "pruned"))
+    return True
+
+
+def _cut_json(cut: Cut) -> dict[str, Any]:
+    assert cut.node.value is not None
+    return {
+        "kind": cut.kind,
+        "node": cut.node.path,
+        "value": show_value(cut.node.value),
+        "ancestor": cut.ancestor.path if cut.ancestor else None,
+        "bound": show_value(cut.bound),
+        "pruned": [child.path for child in cut.pruned],
+        "why": narration.cut_sentence(cut),
+    }
+
+
+def _step_json(step: Step, windows: bool) -> dict[str, Any]:
+    entry: dict[str, Any] = {"event": step.event, "node": step.node.path, "kind": step.node.kind}
+    if windows:
+        entry |= {"alpha": show_value(step.alpha), "beta": show_value(step.beta)}
+    if step.value is not None:
+        entry |= {"value": show_value(step.value), "bound": step.bound}
+    return entry

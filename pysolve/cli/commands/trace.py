@@ -1,0 +1,47 @@
+import argparse
+
+from pysolve.api.folding import DEFAULT_FOLD
+from pysolve.cli.arguments import add_game, add_search, opened, search_keywords
+from pysolve.cli.output import ANSWERED, emit, say
+from pysolve.model.errors import InputError
+from pysolve.render.drawing import format_of
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_game(parser)
+    add_search(parser)
+    add = parser.add_argument_group("what is shown").add_argument
+    add(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="draw it as .svg, .html, .tex, .tikz or .dot",
+    )
+    add("--blank", action="store_true", help="draw a worksheet: the tree and its leaves only")
+    add("--title", help="the heading of the picture")
+    add("--fold", type=int, metavar="N", help=f"show at most N nodes (default: {DEFAULT_FOLD})")
+    add("--compare", action="store_true", help="count the work of minimax, and of the best and worst orders")
+    add("--all-moves", action="store_true", help="give the value of every move")
+
+
+def run(args: argparse.Namespace) -> int:
+    for path in args.output:
+        format_of(path)
+    if (args.blank or args.title) and not args.output:
+        raise InputError("--blank and --title are for pictures", hint="add -o FILE, as in -o tree.svg")
+    with opened(args) as position:
+        trace = position.trace(fold=args.fold, compare=args.compare, **search_keywords(args))
+    for path in args.output:
+        trace.save(path, blank=args.blank, title=args.title)
+    if args.json or not args.output:
+        emit(args, trace)
+    else:
+        answers = [] if args.blank else [trace.result, trace.comparison]
+        say(
+            "\n".join(
+                [*(str(answer) for answer in answers if answer), *(f"wrote {path}" for path in args.output)]
+            )
+        )
+    return ANSWERED

@@ -1,0 +1,97 @@
+"""A labelled tree, ready to be drawn in any format. Every text in it is plain text."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+VERSION = "pysolve picture, format 1"
+MAX_LABEL_COLUMNS = 40
+MAX_LABEL_LINES = 12
+MAX_BOARD_SIDE = 8
+
+# A triangle, a triangle on its point, a circle, a box round the label, or the label alone.
+Shape = Literal["max", "min", "chance", "box", "plain"]
+
+
+@dataclass(eq=False)
+class Item:
+    """A node, together with the edge that leads to it."""
+
+    # Inside a box, where it may have several lines; to the right of the other shapes.
+    label: str = ""
+    children: list["Item"] = field(default_factory=list)
+    shape: Shape = "box"
+    edge: str = ""
+    # Small print: `name` and `flag` on the left, `note` on the right, `footnote` below.
+    name: str = ""
+    flag: str = ""
+    note: str = ""
+    footnote: str = ""
+    # Rows of cells, or lines of text, drawn at the head of the node.
+    board: Sequence[Sequence[str]] | str | None = None
+    dashed: bool = False
+    bold: bool = False
+    # A stroke across the edge.
+    struck: bool = False
+
+    def walk(self) -> Iterator["Item"]:
+        """This item and all below it, parents first and left to right."""
+        pending = [self]
+        while pending:
+            yield (item := pending.pop())
+            pending += reversed(item.children)
+
+
+@dataclass
+class Frame:
+    """One step of the HTML page: `item` is marked and shows `label` and `note` from now on."""
+
+    text: str
+    item: Item
+    label: str = ""
+    note: str = ""
+    # The items that are dashed from now on, with all below them.
+    cuts: Sequence[Item] = ()
+
+
+@dataclass
+class Picture:
+    root: Item
+    title: str = ""
+    # Sentences under the tree.
+    caption: Sequence[str] = ()
+    frames: Sequence[Frame] = ()
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelt out, so that they can harm no terminal or file."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+
+
+def columns(text: str) -> int:
+    """The width in a fixed-width font."""
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def short(text: str) -> str:
+    """One printable line of a label."""
+    text = printable(text)
+    return text if len(text) <= MAX_LABEL_COLUMNS else text[: MAX_LABEL_COLUMNS - 1] + "…"
+
+
+def lines_of(text: str) -> list[str]:
+    lines = [short(line) for line in text.splitlines()]
+    return lines if len(lines) <= MAX_LABEL_LINES else [*lines[: MAX_LABEL_LINES - 1], "…"]
+
+
+def small_board(board: Sequence[Sequence[str]] | None, shown: str) -> Sequence[Sequence[str]] | str | None:
+    """The cells, or else the position as text, if it is small enough for a node."""
+    if board and board[0]:
+        return board if max(len(board), len(board[0])) <= MAX_BOARD_SIDE else None
+    lines = shown.splitlines()
+    return (
+        shown
+        if lines and len(lines) <= MAX_BOARD_SIDE and max(map(len, lines)) <= 2 * MAX_BOARD_SIDE
+        else None
+    )
