@@ -9,7 +9,7 @@ from pysolve.model.errors import InputError, NotApplicable, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.place import Place
 from pysolve.model.rules import State, successors
-from pysolve.reference.graph import END, EVERYONE, Graph, nodes_at
+from pysolve.reference.graph import END, Graph, nodes_at
 
 MAX_DEPTH = 1_000_000
 MAX_DIGITS = 200_000
@@ -70,10 +70,8 @@ class Census:
         return len(keys)
 
     def strategies(self, player: int) -> Strategies:
-        """For a player who sees every move."""
+        """For a game in which the players take turns and see everything."""
         graph, tick = self._graph, budget().tick
-        if self._rules.traits.hidden or EVERYONE in graph.owner:
-            raise NotApplicable("strategies cannot be counted where moves are hidden or simultaneous")
         if self.has_cycle:
             raise NotApplicable("strategies cannot be counted in a game with a cycle: its tree is infinite")
         reduced: list[Huge] = [1] * len(graph)
@@ -82,8 +80,8 @@ class Census:
             tick(0)
             children = graph.children[position]
             own = graph.owner[position] == player
-            reduced[position] = (_sum if own else _product)([reduced[child] for child in children])
-            full[position] = _product([len(children) if own else 1, *(full[child] for child in children)])
+            reduced[position] = (_sum if own else product)([reduced[child] for child in children])
+            full[position] = product([len(children) if own else 1, *(full[child] for child in children)])
         return Strategies(reduced[0], full[0])
 
 
@@ -113,10 +111,10 @@ def _sum(terms: Sequence[Huge]) -> Huge:
     return None if None in terms else sum(filter(None, terms))
 
 
-def _product(factors: Iterable[Huge]) -> Huge:
-    product = 1
+def product(factors: Iterable[Huge]) -> Huge:
+    total = 1
     for factor in factors:
-        if factor is None or product.bit_length() + factor.bit_length() - 2 >= _MAX_BITS:
+        if factor is None or total.bit_length() + factor.bit_length() - 2 >= _MAX_BITS:
             return None
-        product *= factor
-    return product
+        total *= factor
+    return total

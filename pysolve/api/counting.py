@@ -88,7 +88,19 @@ class Counting(PositionBase):
             )
 
     def _count_strategies(self, census: "Census") -> "list[Strategies]":
-        return [census.strategies(player) for player in range(len(self.players))]
+        from pysolve.analysis.counting import Strategies, product
+
+        seats, traits = range(len(self.players)), self._session.rules.traits
+        if not (traits.hidden or traits.simultaneous):
+            return [census.strategies(player) for player in seats]
+        from pysolve.hidden.strategies import Sequences
+        from pysolve.hidden.tree import Tree
+
+        tree = Tree(self._place, impossible=True)
+        return [
+            Strategies(product([own.count()]), product(len(found.moves) for found in set(own.sets)))
+            for own in (Sequences(tree, [player]) for player in seats)
+        ]
 
 
 def _shown(count: int | None, otherwise: str = "") -> str:

@@ -87,7 +87,7 @@ def _agreement(found: Findings, shared_rules: bool) -> list[str]:
         return ["no solvers were compared, as no endgame in the sample was small enough"]
     where = (
         "every position"
-        if found.solved >= found.positions
+        if not found.random_plays
         else f"{_counted(found.solved, 'position')} of sampled endgames"
     )
     subject = f"{' and '.join(found.solvers)} {'agree' if len(found.solvers) > 1 else 'agrees'}"

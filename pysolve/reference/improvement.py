@@ -6,6 +6,7 @@ MIN finds a best reply to MAX's strategy, MAX improves on that, and so on until 
 from collections import defaultdict
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
+from math import inf
 
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact
@@ -19,7 +20,7 @@ class TooDense(Exception):
     """The equations of the loop take more than the effort that was allowed."""
 
 
-def values_by_improvement(loop: Loop, choices: Choices, effort: float) -> Values:
+def values_by_improvement(loop: Loop, choices: Choices, effort: float = inf) -> Values:
     """The value of each member and exit. Any first `choices` will do; they are improved in place."""
     while True:
         values = _expected_payoffs(loop, choices, effort)

@@ -63,15 +63,17 @@ class Loop:
         return dict.fromkeys(self.side, 0) | values
 
     def solution(self, values: Values) -> Solution:
+        return Solution(values, self.best_children(values, MAX) | self.best_children(values, MIN))
+
+    def best_children(self, values: Values, side: int = MAX) -> Choices:
         """At each turn, the first child that keeps the value and, where that is a gain, gets nearer to it."""
+        steps = self.steps_to_collect(side, values, self.children)
         choices = {}
-        for side in (MAX, MIN):
-            steps = self.steps_to_collect(side, values, self.children)
-            for member in self.turns(side):
-                keeping = (child for child in self.children[member] if values[child] == values[member])
-                gain = side * values[member] > 0
-                choices[member] = next(child for child in keeping if not gain or steps[child] < steps[member])
-        return Solution(values, choices)
+        for member in self.turns(side):
+            keeping = (child for child in self.children[member] if values[child] == values[member])
+            gain = side * values[member] > 0
+            choices[member] = next(child for child in keeping if not gain or steps[child] < steps[member])
+        return choices
 
     def turns(self, side: int) -> list[int]:
         return [member for member in self.side if self.side[member] == side]

@@ -5,7 +5,7 @@ from pysolve.model.place import Place
 
 
 def simultaneous_moves(place: Place) -> NotApplicable:
-    message = "the players move at once here, and this algorithm needs them to take turns"
+    message = "the moves here are simultaneous, and this algorithm needs the players to take turns"
     return NotApplicable(message, moves=place.played())
 
 

@@ -87,7 +87,7 @@ class Retrograde:
             if found and len(self.values) == 2 and all(found.values[e] == -v for e, v in loop.exits.items()):
                 found = Solution({member: -found.values[member] for member in members}, found.choices)
             else:
-                found = _solve(loop)
+                found = solve_loop(loop)
             self.error += found.error
             for member in members:
                 values[member] = simplest(found.values[member])
@@ -103,7 +103,7 @@ class Retrograde:
                     values[member] = simplest(Fraction(round(values[member] * _GRID), _GRID))
 
 
-def _solve(loop: Loop) -> Solution:
+def solve_loop(loop: Loop) -> Solution:
     """Equations are slow where a loop is dense, and sweeps where it is seldom left, so they take turns."""
     if not loop.probabilities:
         return loop.solution(loop.values_without_chance())

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 import pytest
-from class_games import Nim
+from class_games import Listed, Nim
 from command_line import EXAMPLES, ask, refusal, run
 
 import pysolve
 from pysolve.bridge.exact import PrologSolver
+from pysolve.model.rules import End, Turn
 
 GRUNDY = (EXAMPLES / "grundy.pl").read_text()
 
@@ -53,7 +54,11 @@ def test_a_faulty_prolog_solver_fails_the_check(monkeypatch):
             ("go",),
         ),
         ("initial(a). move(a, go(N), b) :- flag(calls, N, N + 1).", "unstable", ()),
-        (GRUNDY + "canonical(Heaps, Count) :- length(Heaps, Count).", "symmetry", ("split(7,2)",)),
+        (
+            GRUNDY + "canonical(Heaps, Count) :- length(Heaps, Count).",
+            "symmetry",
+            ("split(7,2)", "split(5,2)", "split(3,1)"),
+        ),
         (GRUNDY + "parts(Heaps, [[Last]]) :- last(Heaps, Last).", "parts", ("split(7,3)",)),
     ],
     ids=["dead end", "two movers", "unstable", "symmetry", "parts"],
@@ -127,9 +132,21 @@ def test_count_as_json():
     assert ask("count", "two_ply", "--depth", 3) == {"sequences": [3, 9, 0]}
 
 
-def test_very_long_counts_print(tmp_path):
-    # min chooses one of ten at each of 5,000 nodes.
-    (tmp_path / "t.tree").write_text(str([[0] * 10] * 5000))
-    sizes = pysolve.load(tmp_path / "t.tree").count(strategies=True)
-    assert sizes.to_json()["strategies"]["min"] == "1" + "0" * 5000
+def test_very_long_counts_print():
+    # b chooses one of ten moves after each of 5,000.
+    nodes = {
+        0: Turn("a", dict.fromkeys(range(5000), 1)),
+        1: Turn("b", dict.fromkeys(range(10), 2)),
+        2: End((0, 0)),
+    }
+    sizes = pysolve.load(Listed(nodes)).count(strategies=True)
+    assert sizes.to_json()["strategies"]["b"] == "1" + "0" * 5000
     assert "× 10^5,000" in repr(sizes)
+
+
+def test_strategies_under_hidden_information():
+    # With each of three cards, the first player bets, or checks and then calls or folds; the second
+    # answers a bet in two ways and a check in two.
+    sizes = pysolve.load("kuhn_poker").count(strategies=True)
+    assert list(sizes.strategies.values()) == [3**3, 4**3]
+    assert list(sizes.full_strategies.values()) == [4**3, 4**3]

@@ -129,7 +129,7 @@ def test_textbook_searches_refuse_a_cycle(algorithm):
 
 @pytest.mark.parametrize("algorithm", EXACT + TEXTBOOK)
 def test_simultaneous_moves_are_refused(algorithm):
-    with pytest.raises(NotApplicable, match="at once"):
+    with pytest.raises(NotApplicable, match="simultaneous"):
         solve(Pennies, algorithm)
 
 
