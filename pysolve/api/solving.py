@@ -12,7 +12,7 @@ from pysolve.model.moves import Move
 from pysolve.model.numbers import Value, exact
 from pysolve.model.place import Place
 from pysolve.model.result import Outcome, rounded
-from pysolve.model.rules import End, Traits, Turn, mover
+from pysolve.model.rules import End, Traits, mover
 from pysolve.model.solver import Answer, least_sure
 
 
@@ -83,7 +83,7 @@ def result_of(
         seconds=time.monotonic() - started,
         values=dict(zip(players, values, strict=False)),
         outcome=_outcome(answer, seat or 0, place.rules.traits) if status == "exact" else None,
-        best_move=answer.line[0] if answer.line and isinstance(node, Turn) else None,
+        best_move=answer.line[0] if answer.line else None,
         line=list(answer.line),
         moves=moves,
         error=error,
