@@ -39,7 +39,7 @@ class Move(str):
 
 def quote(name: str) -> str:
     """A name as a Prolog atom, in quotes only where Prolog needs them."""
-    if name[:1].islower() and all(c.isalnum() or c == "_" for c in name):
+    if name.isidentifier() and name[0] != "_" and not name[0].isupper():
         return name
     if name in ("!", ";", "{}") or (_SYMBOLS.fullmatch(name) and name != "." and not name.startswith("/*")):
         return name
