@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 from typing import Any
 
 from pysolve.analysis.agreement import answers_of, compare_answers, region
@@ -82,9 +83,12 @@ class _Checker:
     def run(self, solvers: Solvers) -> None:
         survey, traits = self.survey, self.rules.traits
         inspections = [self._inspect_ending, self._inspect_estimates]
+        visits = survey.visits()
         if traits.symmetry:
-            inspections.append(SymmetryCheck(survey, self.problems, self.warnings).inspect)
-        for place, node in survey.visits():
+            symmetry = SymmetryCheck(survey, self.problems, self.warnings)
+            inspections.append(symmetry.inspect)
+            visits = chain(visits, survey.mirror_images(symmetry.key))
+        for place, node in visits:
             if isinstance(node, RuleError):
                 self.problems.add_fault(node, place)
                 continue

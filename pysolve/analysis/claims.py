@@ -35,7 +35,7 @@ class SymmetryCheck:
     def inspect(self, place: Place, node: Node) -> None:
         if "symmetry" in self._problems:
             return
-        other = self._first.setdefault(self._key(place.state), place)
+        other = self._first.setdefault(self.key(place.state), place)
         others = self._survey.nodes[other.state]
         if other is place or isinstance(others, RuleError) or self._outline(node) == self._outline(others):
             return
@@ -60,7 +60,7 @@ class SymmetryCheck:
         )
         self._warnings.add("symmetry", message, place)
 
-    def _key(self, state: State) -> Hashable:
+    def key(self, state: State) -> Hashable:
         if state not in self._keys:
             self._keys[state] = self._survey.rules.canonical(state)
         return self._keys[state]
@@ -71,9 +71,9 @@ class SymmetryCheck:
         if isinstance(node, Chance):
             odds: dict[Hashable, Exact] = defaultdict(int)
             for _, probability, state in node.outcomes:
-                odds[self._key(state)] += probability
+                odds[self.key(state)] += probability
             return odds
-        return [node.player if isinstance(node, Turn) else None, {self._key(s) for _, s in successors(node)}]
+        return [node.player if isinstance(node, Turn) else None, {self.key(s) for _, s in successors(node)}]
 
 
 def check_parts(graph: Graph, limit: int, problems: Problems) -> bool:

@@ -1,7 +1,7 @@
 """A walk over a game: all of it, or else its opening and some seeded random plays."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from pysolve.model.errors import InputError, RuleError
 from pysolve.model.limits import budget
@@ -41,6 +41,25 @@ class Survey:
         yield from self._breadth_first()
         if not self.complete:
             yield from self._random_plays()
+
+    def mirror_images(self, key: Callable[[State], Hashable]) -> Iterator[tuple[Place, Node | RuleError]]:
+        """Follow each random play through other positions with the same keys, which a sample seldom meets."""
+        for last in self.plays:
+            states = []
+            while last is not self.start and last.parent is not None:
+                states.append(last.state)
+                last = last.parent
+            image = self.start
+            for state in reversed(states):
+                self._tick(0)
+                node = self.nodes[image.state]
+                moves = () if isinstance(node, RuleError) else successors(node)
+                alike = [(move, result) for move, result in moves if key(result) == key(state)]
+                if not alike:
+                    break
+                image = image.child(*self._random.choice([m for m in alike if m[1] != state] or alike))
+                if image.state not in self.nodes:
+                    yield from self._visit([image])
 
     def _breadth_first(self) -> Iterator[tuple[Place, Node | RuleError]]:
         queue, found = [self.start], {self.start.state}

@@ -147,6 +147,23 @@ def test_a_false_symmetry():
     assert (kind, len(moves)) == ("symmetry", 5)
 
 
+def test_a_sample_follows_mirror_images_to_a_false_symmetry():
+    class Lopsided:
+        """A word of l and r, claimed to be as good as its mirror image, but paid by its last letter."""
+
+        players = ("a",)
+        initial = ""
+
+        def node(self, word):
+            return End([int(word[-1] == "l")]) if len(word) == 40 else Turn(0, {c: word + c for c in "lr"})
+
+        def canonical(self, word):
+            return min(word, word.translate(str.maketrans("lr", "rl")))
+
+    kind, moves = first_problem(Lopsided, limit=100)
+    assert (kind, len(moves)) == ("symmetry", 40)
+
+
 def test_a_true_symmetry_that_stops_early_is_no_fault():
     game = Nim(2, 2)
     game.canonical = lambda state: (state[0], tuple(sorted(state[1]))) if sum(state[1]) > 2 else state
