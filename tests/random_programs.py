@@ -183,9 +183,9 @@ class _Program:
             return self.compound(of, scope, depth - 1)
         names = [name for name, kind in [*scope, ("turn", "Player"), ("ply", "int")] if kind == of]
         cells = [(name, axes) for name, axes, kind in self.variables if kind == of]
-        if cells and self.sometimes(0.4):
+        if cells and depth > -2 and self.sometimes(0.4):
             name, axes = self.pick(*cells)
-            return self.cell(name, axes, scope, 0)
+            return self.cell(name, axes, scope, min(depth, 0) - 1)
         return self.pick(*names) if names and self.sometimes(0.8) else self.literal(of)
 
     def compound(self, of, scope, depth):

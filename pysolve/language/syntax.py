@@ -110,7 +110,7 @@ def _converted(node: Tree[Token] | Token | None, outer: At, depth: int) -> Synta
         return Syntax("", "", (), outer, outer.line)
     if isinstance(node, Token):
         at = At(outer.source, node.line or 1, node.column or 1)
-        return Syntax(node.type, unicodedata.normalize("NFC", node), (), at, at.line)
+        return Syntax(node.type, unicodedata.normalize("NFC", node.value), (), at, at.line)
     at = At(outer.source, node.meta.line, node.meta.column)
     depth += node.data not in _UNCOUNTED
     if depth > MAX_DEPTH:
