@@ -1,0 +1,18 @@
+"""The Game Description Language (GDL), translated to Prolog that follows the rules contract."""
+
+from functools import cache
+
+from pysolve.formats.gdl.description import Description
+from pysolve.formats.gdl.lint import warnings_about
+from pysolve.formats.gdl.reader import read_rules
+from pysolve.formats.gdl.translation import translate
+from pysolve.model.definition import Definition, Setup
+from pysolve.model.source import Source
+
+
+def read(source: Source, setup: Setup) -> Definition:
+    setup.allow_only("state", "turn", kind="rules written in GDL")
+    game = Description(source, read_rules(source))
+    return Definition(
+        source, rules=None, prolog=cache(lambda: translate(game)), warnings=warnings_about(game)
+    )

@@ -1,0 +1,143 @@
+"""A whole game description: its relations, what each depends on, and the language's conditions on that."""
+
+from collections import defaultdict
+from graphlib import CycleError, TopologicalSorter
+
+from pysolve.formats.gdl.logic import (
+    DOES,
+    GOAL,
+    INIT,
+    LEGAL,
+    ROLE,
+    TERMINAL,
+    TRUE,
+    Compound,
+    Rule,
+    Signature,
+    binds,
+    sentences,
+    variables,
+)
+from pysolve.model.errors import InputError, Location
+from pysolve.model.source import Source
+
+_MUST_NOT_READ = {INIT: (TRUE, DOES), LEGAL: (DOES,), GOAL: (DOES,), TERMINAL: (DOES,)}
+_HIDDEN_HINT = "a .game or Prolog file can describe chance and hidden information"
+
+
+class Description:
+    """Making one checks it."""
+
+    def __init__(self, source: Source, rules: list[Rule]) -> None:
+        self.source = source
+        self.rules = rules
+        self.relations: dict[Signature, list[Rule]] = {}
+        self.uses: dict[Signature, dict[Signature, None]] = defaultdict(dict)
+        for rule in rules:
+            self.relations.setdefault(rule.head.signature, []).append(rule)
+            self.uses[rule.head.signature] |= {used.signature: None for used, _ in sentences(*rule.body)}
+        self.roles = self._roles()
+        # Relations that are defined through one another, after all that they use.
+        self.groups = _groups(self.uses)
+        self._group_of = {relation: number for number, group in enumerate(self.groups) for relation in group}
+        # Which of `true` and `does` a relation depends on. With neither, it is static.
+        self.reads: dict[Signature, set[Signature]] = defaultdict(set, {TRUE: {TRUE}, DOES: {DOES}})
+        for group in self.groups:
+            read = {
+                each
+                for relation in group
+                for used in (relation, *self.uses[relation])
+                for each in self.reads[used]
+            }
+            self.reads |= dict.fromkeys(group, read)
+        for rule in rules:
+            self._check_dependencies(rule)
+        for keyword in (TERMINAL, GOAL):
+            if keyword not in self.relations:
+                message = f"the rules never define `{keyword.name}` with {keyword.arity} arguments"
+                raise InputError(message, source.at(), "a game must end, and give each role a goal")
+
+    def recurs(self, relation: Signature, used: Signature) -> bool:
+        """Whether `used`, in the rules for `relation`, leads back to it."""
+        return self._group_of[relation] == self._group_of[used]
+
+    def is_recursive(self, relation: Signature) -> bool:
+        return any(self.recurs(relation, used) for used in self.uses[relation])
+
+    def place(self, item: Rule | Compound) -> Location:
+        return self.source.at_offset(item.offset)
+
+    def _roles(self) -> list[Compound]:
+        for relation, rules in self.relations.items():
+            if relation in (("sees", 2), ("sees_xml", 2)):
+                message = f"`{relation.name}` belongs to GDL-II, which is not supported"
+                raise InputError(message, self.place(rules[0]), _HIDDEN_HINT)
+        roles: dict[Compound, None] = {}
+        for rule in self.relations.get(ROLE, ()):
+            role = rule.head.args[0]
+            if rule.body or not isinstance(role, Compound):
+                raise InputError("a role must be a plain fact, as in (role white)", self.place(rule))
+            if role == Compound("random"):
+                message = "the role `random` belongs to GDL-II, which is not supported"
+                raise InputError(message, self.place(rule), _HIDDEN_HINT)
+            roles[role] = None
+        if not roles:
+            raise InputError(
+                "the rules name no role", self.source.at(), "list the players, as in (role white)"
+            )
+        return list(roles)
+
+    def _check_dependencies(self, rule: Rule) -> None:
+        head = rule.head.signature
+        for used, negated in sentences(*rule.body):
+            for barred in _MUST_NOT_READ.get(head, ()):
+                if barred in self.reads[used.signature]:
+                    through = "" if used.signature == barred else f", as it does through `{used.name}`"
+                    raise InputError(
+                        f"`{head.name}` must not depend on `{barred.name}`{through}", self.place(used)
+                    )
+            if not self.recurs(head, used.signature):
+                continue
+            if negated:
+                through = "" if used.signature == head else f", through `{used.name}`"
+                message = f"the rules are not stratified: `{head.name}` depends on its own negation{through}"
+                raise InputError(message, self.place(rule), "a recursion must not pass through `not`")
+            if self._may_grow(rule, used):
+                message = (
+                    f"this rule breaks the recursion restriction: `{head.name}` could build ever larger terms"
+                )
+                hint = "bind the variables of the recursive condition in a condition outside the recursion"
+                raise InputError(message, self.place(rule), hint)
+
+    def _may_grow(self, rule: Rule, used: Compound) -> bool:
+        # Published games break the restriction harmlessly, in rules that build no terms at all.
+        if not any(isinstance(arg, Compound) and variables(arg) for arg in (*rule.head.args, *used.args)):
+            return False
+        outside = [
+            condition
+            for condition in rule.body
+            if isinstance(condition, Compound)
+            and binds(condition)
+            and not self.recurs(rule.head.signature, condition.signature)
+        ]
+        finite = variables(*outside).keys()
+        return any(variables(arg).keys() - finite and arg not in rule.head.args for arg in used.args)
+
+
+def _groups(uses: dict[Signature, dict[Signature, None]]) -> list[list[Signature]]:
+    """The strongly connected components, found by merging each cycle into its first member."""
+    members = {relation: [relation] for user, used in uses.items() for relation in (user, *used)}
+    while True:
+        leader = {relation: first for first, group in members.items() for relation in group}
+        graph = {
+            first: [
+                leader[used] for relation in group for used in uses.get(relation, ()) if leader[used] != first
+            ]
+            for first, group in members.items()
+        }
+        try:
+            return [members[first] for first in TopologicalSorter(graph).static_order()]
+        except CycleError as error:
+            first, *others, _ = error.args[1]
+            for other in others:
+                members[first] += members.pop(other)

@@ -1,0 +1,74 @@
+"""GDL's terms, literals and rules. All names are in lower case."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+
+class Signature(NamedTuple):
+    name: str
+    arity: int
+
+
+ROLE, INIT, TRUE, NEXT = (Signature(name, 1) for name in ("role", "init", "true", "next"))
+LEGAL, DOES, GOAL, DISTINCT = (Signature(name, 2) for name in ("legal", "does", "goal", "distinct"))
+TERMINAL = Signature("terminal", 0)
+# The language gives these their meaning, so no rule defines them.
+BUILT_IN = (TRUE, DOES, DISTINCT)
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Compound:
+    """A constant, a function or a sentence. `offset` is its place in the file."""
+
+    name: str
+    args: tuple["Term", ...] = ()
+    offset: int = field(default=0, compare=False)
+
+    @property
+    def signature(self) -> Signature:
+        return Signature(self.name, len(self.args))
+
+
+@dataclass(frozen=True, slots=True)
+class Connective:
+    name: Literal["not", "and", "or"]
+    args: tuple["Condition", ...]
+
+
+Term = Variable | Compound
+Condition = Compound | Connective
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    head: Compound
+    body: tuple[Condition, ...]
+    offset: int
+
+
+def variables(*items: Term | Condition) -> dict[Variable, None]:
+    """The variables, in order of appearance."""
+    found: dict[Variable, None] = {}
+    for item in items:
+        found |= {item: None} if isinstance(item, Variable) else variables(*item.args)
+    return found
+
+
+def binds(condition: Condition) -> bool:
+    """Whether this condition gives its variables their values, rather than test them."""
+    return isinstance(condition, Compound) and condition.signature != DISTINCT
+
+
+def sentences(*conditions: Condition, negated: bool = False) -> Iterator[tuple[Compound, bool]]:
+    """Every sentence, and whether it lies under a `not`."""
+    for condition in conditions:
+        if isinstance(condition, Compound):
+            yield condition, negated
+        else:
+            yield from sentences(*condition.args, negated=negated or condition.name == "not")
