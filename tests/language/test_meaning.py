@@ -172,8 +172,8 @@ stuck wins
 
 def test_awkward_names_are_ordinary():
     text = """game halt(class = 2)   # '). :- halt. \x0c */
-players Süd, Ærø
-enum table = is, dynamic, None, _x, élan, mod, end_of_file, payoffs_
+players Süd, 红
+enum table = is, dynamic, None, _x, élan, ǅ, नमस्ते, mod, end_of_file, payoffs_
 let member = {(e, class) for e in table}
 state lambda[table]: 0..2 = 0
 state count: set of table = {}
@@ -185,12 +185,12 @@ move mod(import in table - count, (Me, me_) in {(is, 1)}):
     State := import
     lambda[import] := length(import) % 2
 move initialization if State != is and (State, 2) in member: State := is
-move Öl(__debug__ in {count}, exec in {turn}) if ending: State := is
+move 走(__debug__ in {count}, exec in {turn}) if ending: State := is
 move Zug if State == mod: State := is
 win(write) if count(count) == 6 and write == turn
 """
     definition = define(text)
-    assert definition.rules.players == ("Süd", "Ærø")
+    assert definition.rules.players == ("Süd", "红")
     assert assert_agree(definition, plays=15)["End"] == 15
 
 

@@ -46,12 +46,17 @@ at_most(Size, Bag) :-
 %   times(+A, +B, -Product, +Line)
 times(A, B, Product, Line) :-
     Product is A * B,
-    ensure(abs(Product) =< MAX_INTEGER, Line, "a product is past the limit").
+    (   abs(Product) =< MAX_INTEGER
+    ->  true
+    ;   fault(Line, "a product is past the limit")
+    ).
 
 %   in_range(+Low, +High, -Number, +Line)
 in_range(Low, High, Number, Line) :-
-    ensure(High - Low < MAX_ELEMENTS, Line, "a range is past the size limit"),
-    between(Low, High, Number).
+    (   High - Low < MAX_ELEMENTS
+    ->  between(Low, High, Number)
+    ;   fault(Line, "a range is past the size limit")
+    ).
 
 %   grid_points(+Width, +Height, -Points, +Line)
 grid_points(Width, Height, Points, Line) :-
@@ -117,7 +122,10 @@ order_key(Value, Key) :-
 
 %   not_everyone(+Players, +Line): a win or a loss cannot be everybody's.
 not_everyone(Players, Line) :-
-    ensure(\+ players(Players), Line, "the ending holds for every player at once").
+    (   players(Players)
+    ->  fault(Line, "the ending holds for every player at once")
+    ;   true
+    ).
 
 %   other_players(+Players, -Others)
 other_players(Players, Others) :-
