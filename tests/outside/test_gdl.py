@@ -125,8 +125,16 @@ TURNS = """(role a) (role b) (init (control a)) (<= terminal (true done)) (goal 
     [
         ("(<= (next (control b)) (true (control a)))", True),
         ("(<= (next (control a)) again) (<= (next (control b)) (true (control a)) (not again))", True),
-        ("(<= (next (control a)) (does a (go 1))) (<= (next (control b)) (does a (go 2)))", True),
-        ("(<= (next (control a)) (does a (go ?x))) (<= (next (control b)) (does a (go 2)))", False),
+        (
+            "(<= (next (control a)) (does a (go 1)))"
+            " (<= (next (control b)) (true (control a)) (does a (go 2)))",
+            True,
+        ),
+        (
+            "(<= (next (control a)) (does a (go ?x)))"
+            " (<= (next (control b)) (true (control a)) (does a (go 2)))",
+            False,
+        ),
         ("(<= (next (control a)) again) (<= (next (control b)) (true (control a)))", False),
         ("(<= (next ?fact) (true ?fact)) (<= (next (control b)) (true (control a)))", False),
         ("(init (control b))", False),
