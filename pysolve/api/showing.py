@@ -1,10 +1,17 @@
 """Showing the search: traces, play, and the best response to a fixed strategy."""
 
+import random
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from pysolve.api.base import PositionBase
+from pysolve.model.errors import InputError, did_you_mean
+from pysolve.model.rules import mover
 
 if TYPE_CHECKING:
+    from pysolve.api.game import Position
+    from pysolve.api.responding import BestResponse, Policy
+    from pysolve.api.strategy import Strategy
     from pysolve.api.tracing import Trace
 
 
@@ -30,3 +37,64 @@ class Showing(PositionBase):
             return traced(
                 self._session, self._place, options, DEFAULT_FOLD if fold is None else fold, compare
             )
+
+    def play(
+        self,
+        *sides: str,
+        seed: int | None = None,
+        ask: Callable[[str], str] | None = None,
+        say: Callable[[str], object] = print,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+        **keywords: Any,
+    ) -> "Position":
+        """Play these sides, or else the one to move, against the solver. Returns where play stopped.
+
+        `ask` stands in for `input`. The limits apply to each move, and other keywords are those of `solve`.
+        """
+        from pysolve.api.opponent import Opponent, require_open_turns
+        from pysolve.api.playing import Match
+
+        require_open_turns(self._session, self._place, "play")
+        people = {self._seat(side) for side in sides or [None]}
+        opponent = Opponent(self._session, self._session.options(**keywords), timeout, memory)
+        match = Match(self._session, opponent, people, random.Random(seed), ask or input, say)
+        return self._at(match.play(self._place))
+
+    def best_response(
+        self,
+        opponent: "Policy | Strategy | str",
+        player: str | None = None,
+        *,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+    ) -> "BestResponse":
+        """The most that `player`, or else the player to move, can get when all the others follow `opponent`.
+
+        That is "first", "random", a Strategy, or a function from a position to a move or to a mapping from
+        moves to probabilities. It is asked once for each position, however that is reached.
+        """
+        from pysolve.api.opponent import require_open_turns
+        from pysolve.api.responding import best_response
+
+        with self._session.working(timeout, memory):
+            require_open_turns(self._session, self._place, "best_response")
+            return best_response(self, self._seat(player), opponent)
+
+    def _seat(self, player: str | None) -> int:
+        if player is None:
+            return mover(self._place.node()) or 0
+        if player not in self.players:
+            hint = did_you_mean(str(player), self.players) or f"the players are {', '.join(self.players)}"
+            raise InputError(f"there is no player {player}", hint=hint)
+        return self.players.index(player)
+
+    def _repr_svg_(self) -> str | None:
+        from pysolve.render.notebook import position_svg
+
+        turn = f"{self.to_move} to move" if self.to_move else ""
+        board = self._session.rules.board(self._place.state)
+        return position_svg(board, str(self), turn if self.payoffs is None else "game over")
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))

@@ -212,6 +212,8 @@ class _Drafter:
         lines = lines_of(self._item.label)
         side = max(_SHAPE, self._width(lines, LARGE) + 10) / 2
         height = _SHAPE + max(len(lines) - 1, 0) * LARGE * _LEADING
+        if self._item.shape == "plain" and not lines:
+            return 0
         if self._item.shape == "box":
             self._figure.strokes.append(
                 Stroke("shape", [(-side, 0), (side, 0), (side, height), (-side, height)])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 VERSION = "pysolve picture, format 1"
-MAX_LABEL_COLUMNS = 40
+MAX_LABEL_COLUMNS = 60
 MAX_LABEL_LINES = 12
 MAX_BOARD_SIDE = 8
 

@@ -10,11 +10,12 @@ _FONTS = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
 _FAINT = "#6b6b6b"
 
 
-def svg(picture: Picture, frames: Sequence[Frame] = ()) -> str:
+def svg(picture: Picture, frames: Sequence[Frame] = (), scale: float = 1) -> str:
     """Each item is a group of the class `item`, in the order of `Item.walk`."""
     scene = lay_out(picture, frames=frames)
     width, height = _number(scene.width), _number(scene.height)
-    root = Element("svg", xmlns="http://www.w3.org/2000/svg", width=width, height=height, role="img")
+    root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
+    root.attrib |= {"width": _number(scene.width * scale), "height": _number(scene.height * scale)}
     root.attrib |= {"viewBox": f"0 0 {width} {height}", "font-family": _FONTS, "data-format": VERSION}
     root.set("aria-label", printable(picture.title) or "a tree")
     SubElement(root, "rect", width=width, height=height, fill="#fff")
