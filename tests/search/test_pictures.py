@@ -142,8 +142,11 @@ def test_the_page_steps_by_button_and_by_key(example, tmp_path):
                              [...document.querySelectorAll(".label")].map(e => e.textContent).join()];
         const press = key => document.dispatchEvent(new KeyboardEvent("keydown", {key}));
         const forwards = [state()], backwards = [];
-        while (!next.disabled) { forwards.length % 2 ? next.click() : press("ArrowRight"); forwards.push(state()); }
-        while (!back.disabled) { backwards.length % 2 ? back.click() : press("ArrowLeft"); backwards.push(state()); }
+        const walk = (button, key, seen) => {
+            while (!button.disabled) { seen.length % 2 ? button.click() : press(key); seen.push(state()); }
+        };
+        walk(next, "ArrowRight", forwards);
+        walk(back, "ArrowLeft", backwards);
         return [forwards, backwards];"""
     forwards, backwards = in_chromium(trace.draw("html"), script, tmp_path)
     assert len(forwards) == len(trace.steps) + 1 and backwards[::-1] == forwards[:-1]
@@ -162,9 +165,9 @@ def test_in_a_browser_no_labels_overlap_and_text_stays_text(example, awkward, tm
     script = """
         const box = e => { const b = e.getBBox(); return [b.x, b.y, b.x + b.width, b.y + b.height]; };
         const boxes = svg => [...svg.querySelectorAll("text")].filter(e => e.textContent).map(box);
-        return [document.querySelectorAll("b").length, said.textContent, [...document.querySelectorAll("svg")].map(
-            svg => [svg.viewBox.baseVal.width, boxes(svg)])];"""
-    page = awkward.draw("html") + "".join(trace.draw() for trace in traces)
+        const pictures = [...document.querySelectorAll("svg")].map(e => [e.viewBox.baseVal.width, boxes(e)]);
+        return [document.querySelectorAll("b").length, said.textContent, pictures];"""
+    page = awkward.draw("html") + "".join(f"<div>{trace.draw()}</div>" for trace in traces)
     bold, said, pictures = in_chromium(page, script, tmp_path)
     assert (bold, len(pictures)) == (0, 7) and said.startswith("enter the root")
     for width, boxes in pictures:

@@ -80,7 +80,7 @@ def test_the_solver_wins_fastest_and_loses_slowest(cycles):
 
 
 def moves_needed(rules, player, goal):
-    """How long the side that wants the game to end needs to get `goal`, by a table for each number of moves."""
+    """How many moves the side that wants the game to end needs, to get `goal`."""
 
     @cache
     def within(state, moves):
