@@ -2,7 +2,7 @@
 
 import pytest
 from back_ends import define
-from command_line import refusal
+from command_line import refusal, run
 
 from pysolve.model.errors import InputError
 
@@ -139,3 +139,10 @@ def test_an_error_in_play_names_the_line_and_the_moves(engine, rule, words, tmp_
     (tmp_path / "g.game").write_text(HEAD + rule)
     message = refusal("solve", tmp_path / "g.game", "--engine", engine)
     assert all(word in message for word in words), message
+
+
+def test_the_time_limit_interrupts_one_long_rule(tmp_path):
+    rule = "move t if count(1 for i in 1..n * 99999, j in 1..n * 99999 if i + j == 0) == 0: n := 0"
+    (tmp_path / "g.game").write_text(HEAD + rule)
+    done = run("solve", tmp_path / "g.game", "--engine", "python", "--timeout", 0.3, status=3)
+    assert "time limit" in done.out + done.err
