@@ -1,23 +1,53 @@
 """Writing a game in another format."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from pysolve.api.base import PositionBase
 from pysolve.model.errors import InputError, Location, NotApplicable
-from pysolve.model.files import write_whole
+from pysolve.model.files import replacing
 
 
 class Exporting(PositionBase):
-    def export(self, path: str | Path) -> None:
-        """Write the game as a `.pl` file that stands alone."""
-        if Path(path).suffix.lower() != ".pl":
-            raise InputError("export writes .pl files", Location(str(path)))
-        write_whole(path, self._as_prolog())
+    def export(
+        self, path: str | Path, *, timeout: float | None = None, memory: int | str | None = None
+    ) -> None:
+        """Write the game as a `.pl` file that stands alone, or as Gambit's `.efg` or `.nfg`."""
+        writers = {".pl": self._as_prolog, ".efg": self._as_tree, ".nfg": self._as_table}
+        suffix, source = Path(path).suffix.lower(), self._session.definition.source.path
+        if suffix not in writers:
+            raise InputError("export writes .pl, .efg and .nfg files", Location(str(path)))
+        if source and source.exists() and Path(path).exists() and source.samefile(path):
+            raise InputError("this is the game's own file", Location(str(path)), "choose another name")
+        with self._session.working(timeout, memory):
+            lines = writers[suffix]()
+            with replacing(path) as file:
+                file.writelines(lines)
 
-    def _as_prolog(self) -> str:
+    def _as_prolog(self) -> Iterable[str]:
+        from pysolve.hidden.tree import Tree
+
         definition, setup = self._session.definition, self._session.setup
         if not self._session.runs_in_prolog:
             raise NotApplicable("a game written in Python has no Prolog form")
         if self._place.parent or (definition.rules is None and (setup.state, setup.turn) != (None, None)):
             raise NotApplicable("a Prolog file holds the rules with their own start, not a later position")
-        return definition.prolog() if definition.prolog else definition.source.text
+        names_its_sets = self._session.format == "efg" and self._session.rules.traits.hidden
+        if names_its_sets and (player := Tree(self._place, impossible=True).who_forgets()):
+            raise NotApplicable(
+                f"{player} has imperfect recall, and in Prolog rules a view is never forgotten",
+                hint="export it as .efg or .nfg",
+            )
+        return [definition.prolog() if definition.prolog else definition.source.text]
+
+    def _as_tree(self) -> Iterable[str]:
+        from pysolve.hidden.tree import Tree
+        from pysolve.hidden.writing import efg_lines
+
+        return efg_lines(Tree(self._place, impossible=True), Path(self._session.name).stem)
+
+    def _as_table(self) -> Iterable[str]:
+        from pysolve.hidden.normal_form import NormalForm
+        from pysolve.hidden.writing import nfg_lines
+
+        return nfg_lines(NormalForm(self._place), Path(self._session.name).stem)

@@ -1,7 +1,18 @@
 """The normal form."""
 
+from typing import TYPE_CHECKING
+
 from pysolve.api.base import PositionBase
+
+if TYPE_CHECKING:
+    from pysolve.hidden.table import Table
 
 
 class Matrices(PositionBase):
-    pass
+    def matrix(self, *, timeout: float | None = None, memory: int | str | None = None) -> "Table":
+        """Every player's reduced strategies played against each other, with the equilibria."""
+        from pysolve.hidden.normal_form import NormalForm
+        from pysolve.hidden.table import Table
+
+        with self._session.working(timeout, memory):
+            return Table(NormalForm(self._place))

@@ -1,8 +1,8 @@
 """What each player knows: their own moves, and each change of their view."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
-from pysolve.model.errors import NotApplicable, RuleError
+from pysolve.model.errors import NotApplicable, RuleError, describe_play
 from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules, State
@@ -66,3 +66,15 @@ def views_at(place: Place) -> tuple[Hashable, ...] | None:
         return None
     except RuleError as fault:
         raise fault.reached_by(place.played()) from None
+
+
+def different_moves(
+    player: int, first: Place, first_moves: Sequence[Move], place: Place, moves: Sequence[Move]
+) -> RuleError:
+    return RuleError(
+        f"{place.rules.players[player]} cannot tell this position from the one after"
+        f" {describe_play(first.played())}, but has the moves {describe_play(moves)}"
+        f" here and {describe_play(first_moves)} there",
+        hint="a player's view must show all that their moves depend on",
+        moves=place.played(),
+    )

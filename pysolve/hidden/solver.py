@@ -140,7 +140,7 @@ class HiddenSolver(MixingSolver):
 
 def no_move_values() -> NotApplicable:
     return NotApplicable(
-        "this game has hidden information, so a move has no value of its own: solving after it would reveal it",
+        "this game has hidden information, which solving after each move would reveal",
         hint="leave out --all-moves; the strategy gives the probability of each move",
     )
 

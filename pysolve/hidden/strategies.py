@@ -11,7 +11,6 @@ from pysolve.hidden.tree import InformationSet, Tree
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
-from pysolve.model.place import Place
 
 MAX_STRATEGIES = 100_000
 
@@ -127,12 +126,6 @@ class Sequences:
         return NotApplicable(
             f"there are {count} strategies for {self.name} to list: the limit is {MAX_STRATEGIES:,}"
         )
-
-
-def count_strategies(start: Place) -> list[int]:
-    """Each player's number of reduced strategies, in any finite game."""
-    tree = Tree(start, impossible=True)
-    return [Sequences(tree, [player]).count() for player in range(len(tree.players))]
 
 
 def big_number(number: int) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pysolve.hidden.memory import Memory, views_at
+from pysolve.hidden.memory import Memory, different_moves, views_at
 from pysolve.hidden.mixing import require_start
-from pysolve.model.errors import NotApplicable, RuleError, describe_play
+from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move, joint_move
 from pysolve.model.numbers import Exact
@@ -31,6 +31,10 @@ class InformationSet:
     known: Hashable
 
     @property
+    def is_named(self) -> bool:
+        return self.known is not None and not isinstance(self.known, Memory)
+
+    @property
     def depth(self) -> int:
         """How much the player has to remember."""
         return self.known.length if isinstance(self.known, Memory) else 0
@@ -44,7 +48,7 @@ class InformationSet:
         yield f"{text} (set {self.number})"
 
     def _as_seen(self) -> str:
-        if self.known is not None:
+        if self.is_named:
             return f"information set {self.known}"
         moves: list[str] = []
         place = self.place
@@ -136,6 +140,22 @@ class Tree:
             elif weight:
                 endings.append((node, kind.payoffs if weight == 1 else [weight * x for x in kind.payoffs]))
         return endings
+
+    def who_forgets(self) -> str | None:
+        """A player who can come to one information set by different runs of their own turns."""
+        Last = tuple[InformationSet, int] | None
+        last: dict[int, tuple[Last, ...]] = {0: (None,) * len(self.players)}
+        before: dict[InformationSet, Last] = {}
+        for node, (kind, children) in enumerate(zip(self.kinds, self.children, strict=True)):
+            turns = last.pop(node)
+            last.update(dict.fromkeys(children, turns))
+            if isinstance(kind, InformationSet):
+                seat = kind.player
+                if before.setdefault(kind, turns[seat]) != turns[seat]:
+                    return self.players[seat]
+                for index, child in enumerate(children):
+                    last[child] = (*turns[:seat], (kind, index), *turns[seat + 1 :])
+        return None
 
     def set_at(self, place: Place, player: int) -> InformationSet:
         """What a player who chooses at this place knows there."""
@@ -241,13 +261,7 @@ class Tree:
             if self._watch:
                 self._watch(self, found)
         elif moves != found.moves and set(moves) != set(found.moves):
-            raise RuleError(
-                f"{self.players[player]} cannot tell this position from the one after"
-                f" {describe_play(found.place.played())}, but has the moves {describe_play(moves)}"
-                f" here and {describe_play(found.moves)} there",
-                hint="a player's view must show all that their moves depend on",
-                moves=step.place.played(),
-            )
+            raise different_moves(player, found.place, found.moves, step.place, moves)
         return found
 
 

@@ -23,11 +23,11 @@ def brief(number: Exact) -> str:
 
 
 def mix_in_words(mix: Mapping[Move, Exact] | Mapping[str, Exact]) -> str:
-    """`bet 1/3, check 2/3`, or just `bet` where that is certain."""
+    """`bet (1/3), check (2/3)`, or just `bet` where that is certain."""
     played = [(move, share) for move, share in mix.items() if share]
     if len(played) == 1:
         return played[0][0]
-    return ", ".join(f"{move} {brief(share)}" for move, share in played)
+    return ", ".join(f"{move} ({brief(share)})" for move, share in played)
 
 
 def mix_as_data(mix: Probabilities, exact: bool) -> dict[Move, Fraction | float]:
@@ -35,7 +35,7 @@ def mix_as_data(mix: Probabilities, exact: bool) -> dict[Move, Fraction | float]
     return {move: Fraction(share) if exact else float(share) for move, share in mix.items()}
 
 
-def indented(lines: Sequence[str]) -> list[str]:
+def indented(lines: Sequence[object]) -> list[str]:
     """The first lines of a list, and how many are left out."""
     shown = [f"  {line}" for line in lines[:_SHOWN_LINES]]
     left_out = len(lines) - len(shown)

@@ -1,5 +1,7 @@
 """Games with hidden information or simultaneous moves."""
 
+from functools import partial
+
 from pysolve.api.session import Session
 from pysolve.api.solvers import exact
 from pysolve.model.errors import NotApplicable
@@ -12,10 +14,22 @@ from pysolve.model.solver import Solver
 def solver_for(session: Session, options: Options) -> Solver | None:
     traits = session.rules.traits
     if options.algorithm == "clairvoyant":
-        raise NotApplicable("clairvoyance is not supported")
+        return _clairvoyant(session, options)
     if traits.hidden:
         return _under_hidden_information(session, options)
     return _with_simultaneous_moves(session, options) if traits.simultaneous else None
+
+
+def _clairvoyant(session: Session, options: Options) -> Solver:
+    from pysolve.hidden.clairvoyance import Clairvoyant
+    from pysolve.hidden.deals import face_up_in_prolog, face_up_in_python
+
+    if method := _needs_turns(options, allowed=("clairvoyant",)):
+        hint = "without it, each deal is solved with its hidden information face up"
+        raise NotApplicable(f"{method} cannot be combined with clairvoyance", hint=hint)
+    if options.engine == "python":
+        return Clairvoyant("python", face_up_in_python)
+    return Clairvoyant("prolog", partial(face_up_in_prolog, session.prolog_rules()))
 
 
 def _under_hidden_information(session: Session, options: Options) -> Solver:

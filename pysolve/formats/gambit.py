@@ -1,0 +1,98 @@
+"""What Gambit's two formats share: the header, labels and numbers."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from lark import Token, Transformer
+
+from pysolve.formats.parsing import parse, place_of
+from pysolve.model.errors import InputError
+from pysolve.model.limits import budget
+from pysolve.model.moves import Move, name_apart, quote
+from pysolve.model.numbers import Exact, simplest
+from pysolve.model.source import Source
+
+MAX_DIGITS = 10_000
+_VERSIONS = {"efg": 2, "nfg": 1}
+_WORDS = {
+    "NUMBER": "a number",
+    "TEXT": "a label in double quotes",
+    **dict.fromkeys(("CHANCE", "TURN", "END"), "a node (c, p or t)"),
+}
+
+
+class _Lists(Transformer[Token, Any]):
+    def start(self, parts: list[Any]) -> list[Any]:
+        budget().tick(0)
+        return parts
+
+    chance = turn = end = outcome = texts = lottery = numbers = counts = labels = outcomes = table = start
+
+
+class GambitFile:
+    """A parsed file. `body` is what follows the players, as nested lists of tokens."""
+
+    def __init__(self, source: Source, kind: str) -> None:
+        self.source = source
+        self._numbers: dict[str, Exact] = {}
+        other = "nfg" if kind == "efg" else "efg"
+        if source.text.lstrip().startswith(other.upper()):
+            hint = f"end its name with .{other}, or give --format {other}"
+            raise InputError(f"this is an .{other} file, not an .{kind} file", source.at(), hint)
+        version, title, names, *self.body = parse(source, kind, _WORDS, _Lists)
+        if self.number(version) != _VERSIONS[kind]:
+            raise self.error(f"only version {_VERSIONS[kind]} of the .{kind} format can be read", version)
+        if not names:
+            raise self.error("this game has no players", title, 'list them after the title: { "A" "B" }')
+        self.players = _player_names(names)
+
+    def number(self, token: Token) -> Exact:
+        if token not in self._numbers:
+            if len(token) > MAX_DIGITS:
+                raise self.error(f"this number is past the limit of {MAX_DIGITS:,} digits", token)
+            above, _, below = token.replace("−", "-").partition("/")
+            # Decimal reads more digits than int does.
+            if not Decimal(below or 1):
+                raise self.error("this fraction divides by zero", token)
+            self._numbers[token] = simplest(Fraction(Decimal(above)) / Fraction(Decimal(below or 1)))
+        return self._numbers[token]
+
+    def whole(self, token: Token, what: str, least: int, most: int | None = None) -> int:
+        number = self.number(token)
+        if not isinstance(number, int) or number < least or (most is not None and number > most):
+            allowed = f"of at least {least}" if most is None else f"from {least} to {most}"
+            raise self.error(f"{what} must be a whole number {allowed}", token)
+        return number
+
+    def payoffs(self, tokens: Sequence[Token], where: Token) -> tuple[Exact, ...]:
+        if len(tokens) != len(self.players):
+            message = f"expected a payoff for each of {len(self.players)} players, but found {len(tokens)}"
+            raise self.error(message, where)
+        return tuple(map(self.number, tokens))
+
+    def error(self, message: str, token: Token, hint: str | None = None) -> InputError:
+        return InputError(message, place_of(token, self.source), hint)
+
+
+def text_of(token: Token) -> str:
+    return re.sub(r'\\(["\\])', r"\1", token[1:-1])
+
+
+def moves_labelled(labels: Sequence[Token]) -> list[Move]:
+    """A move without a label is called by its number."""
+    texts = (text_of(label) or str(number) for number, label in enumerate(labels, 1))
+    return name_apart(Move(text if re.fullmatch(r"0|-?[1-9][0-9]*", text) else quote(text)) for text in texts)
+
+
+def _player_names(labels: Sequence[Token]) -> list[str]:
+    """Gambit allows empty and repeated names, but each player's value needs a name of its own."""
+    names: dict[str, None] = {}
+    for number, label in enumerate(labels, 1):
+        name = " ".join(text_of(label).split()) or f"Player {number}"
+        while name in names:
+            name += f" ({number})"
+        names[name] = None
+    return list(names)
