@@ -1,0 +1,19 @@
+"""Mistakes in the name of an output file, found before the work that would fill it."""
+
+import os
+from pathlib import Path
+
+from pysolve.model.errors import InputError, Location
+from pysolve.model.source import Source
+
+
+def check_output(path: str | Path | None, rules: Source) -> None:
+    if path is None:
+        return
+    where = Location(str(path))
+    if os.path.isdir(path):
+        raise InputError("cannot write this file: it is a folder", where)
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError("cannot write this file: its folder does not exist", where)
+    if rules.path and os.path.realpath(path) == os.path.realpath(rules.path):
+        raise InputError("this is the rules file, which would be lost", where, "choose another name for -o")

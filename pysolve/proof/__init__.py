@@ -1,0 +1,1 @@
+"""Certificates and their checker, explanations, and sums of impartial games."""
