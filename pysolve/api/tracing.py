@@ -24,7 +24,7 @@ from pysolve.render import drawing, narration
 from pysolve.render.picture import Picture, printable
 from pysolve.render.searches import search_picture, worksheet
 
-_LISTED_LEAVES = 40
+_LISTED_LEAVES = 24
 
 
 @dataclass(repr=False)

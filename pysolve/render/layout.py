@@ -22,7 +22,7 @@ _SHAPE = 28
 _CELL = 13
 _GAP = 10
 _MARGIN = 14
-_MIN_WIDTH = 640
+_MIN_WIDTH = 720
 
 
 @dataclass
@@ -93,8 +93,7 @@ def lay_out(picture: Picture, measure: Measure = columns, frames: Sequence[Frame
 
     def write(role: str, paragraphs: Sequence[str], size: int, y: float) -> float:
         for paragraph in map(printable, paragraphs):
-            widest = max(map(measure, paragraph), default=1) if measure(paragraph) > len(paragraph) + 8 else 1
-            for line in textwrap.wrap(paragraph, max(1, int(inner / (size * ADVANCE) - 8) // widest)):
+            for line in _wrapped(paragraph, int(inner / (size * ADVANCE)), measure):
                 texts.append(Text(role, line, _MARGIN, y + size * _LEADING / 2, size, "start"))
                 y += size * _LEADING + 1
         return y
@@ -103,6 +102,12 @@ def lay_out(picture: Picture, measure: Measure = columns, frames: Sequence[Frame
     y = _stack_rows(picture.root, figures, xs, y)
     y = write("caption", picture.caption, SMALL + 1, y + 2 * _GAP * bool(picture.caption))
     return Scene(inner + 2 * _MARGIN, y + _MARGIN, list(figures.values()), texts)
+
+
+def _wrapped(paragraph: str, width: int, measure: Measure) -> list[str]:
+    """`textwrap` counts characters, and some take more than one column."""
+    attempts = (textwrap.wrap(paragraph, characters) for characters in range(width, 0, -1))
+    return next(lines for lines in attempts if all(measure(line) <= width for line in lines))
 
 
 def _spread(figures: dict[Item, Figure]) -> dict[Item, float]:
@@ -183,6 +188,7 @@ class _Drafter:
         elif item.board:
             self._grid(item.board)
         self._write(Text("move", item.edge, 0, figure.top - SMALL * 0.8))
+        figure.top -= 2 * bool(item.edge)
         return figure
 
     def _width(self, texts: Sequence[str], size: int) -> float:
