@@ -111,13 +111,18 @@ round(Who, Algorithm, Options, Position, report(Values, Line, Nodes, Depth, Boun
                 (   player(Seat, _),
                     (   Seat == Mover -> Value = Found
                     ;   Who == mover -> Value = unasked
-                    ;   leaves_cancelled(Watch) -> Value is -Found
+                    ;   settles_both(Watch, BySeat) -> Value is -Found
                     ;   bounds_for(Seat, BySeat, Theirs),
                         searched(Algorithm, [trusted(Theirs)|Quiet], Position, Seat, _, Value, _)
                     )
                 ),
                 Values)
     ).
+
+% A cut at a chance node settles the other's value only if the bounds hold for both.
+settles_both(Watch, BySeat) :-
+    leaves_cancelled(Watch),
+    BySeat \= [_].
 
 moving(Position, Mover) :-
     node(Position, Node),

@@ -58,7 +58,9 @@ class TextbookSolver(Textbook):
         else:
             value, line = _run(search, place)
             values = [value if other == seat else -value for other in range(len(self.rules.players))]
-            for other in () if search.payoffs_cancel else set(range(len(values))) - {seat}:
+            # A cut at a chance node settles the other's value only if the bounds hold for both.
+            settled = search.payoffs_cancel and len(bounds) != 1
+            for other in () if settled else set(range(len(values))) - {seat}:
                 values[other], _ = _run(Search(tree, other, bounds.get(other), deadline), place)
         if infinite != self.rules.traits.wins_are_infinite and options.shapes_the_tree:
             # Rules written in Python show that they have chance or payoffs only in play.

@@ -112,6 +112,11 @@ def test_false_bounds_are_an_error_even_if_the_leaf_would_be_pruned(engine):
     assert "are false: a leaf is worth 100" in raised.value.message and raised.value.moves == ["1", "2", "2"]
 
 
+def test_a_chance_cut_says_nothing_of_the_other_players_unread_payoffs(engine):
+    with tree("players a, b a[(3, -3), chance[1/2: (0, 0), 1/2: (5, -100)]]") as game:
+        assert game.solve(engine=engine, bounds=(0, 5)).values == {"a": 3, "b": -50}
+
+
 def test_deepening_stops_in_time_and_prefers_the_quick_win_and_the_slow_loss(example, engine):
     game = example("tictactoe.pl")
     hurried = game.solve(engine=engine, think=1e-9)
