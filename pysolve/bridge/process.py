@@ -1,5 +1,6 @@
 """One worker process: starting it, one line each way, and making sure that it ends."""
 
+import fcntl
 import os
 import select
 import signal
@@ -25,9 +26,9 @@ class Process:
 
     def __init__(self) -> None:
         prolog = find_prolog()
-        request_end, self._requests = os.pipe()
-        self._replies, reply_end = os.pipe()
-        lifeline_end, lifeline = os.pipe()
+        request_end, self._requests = _pipe()
+        self._replies, reply_end = _pipe()
+        lifeline_end, lifeline = _pipe()
         theirs = (request_end, reply_end, lifeline_end)
         self._ours = [self._requests, self._replies, lifeline]
         script = Path(__file__).with_name("worker_main.py")
@@ -120,6 +121,14 @@ class Process:
         if self._finalizer.detach():
             _close_all(self._ours)
             self._child.returncode = 0
+
+
+def _pipe() -> tuple[int, int]:
+    """Above descriptor 2 even if a standard stream is closed, as the worker's own take those numbers."""
+    ends = os.pipe()
+    reading, writing = (fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 3) for end in ends)
+    _close_all(list(ends))
+    return reading, writing
 
 
 def _stop(child: "subprocess.Popen[bytes]", descriptors: list[int]) -> None:

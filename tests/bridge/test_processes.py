@@ -132,3 +132,8 @@ def test_missing_prolog_says_how_to_install_it(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", os.fspath(tmp_path))
     monkeypatch.setattr(sys, "prefix", os.fspath(tmp_path))
     assert "brew install swi-prolog" in refusal("solve", "grundy.pl")
+
+
+def test_standard_input_may_be_closed():
+    done = subprocess.run(["sh", "-c", '"$@" <&-', "sh", *COMMAND, "solve", "grundy.pl"], capture_output=True)
+    assert done.stdout.startswith(b"first loses"), done.stderr
