@@ -1,6 +1,6 @@
 :- module(bridge_game,
           [ load/3,                     % +Path, +Text, -Warnings
-            describe/3,                 % +Convention, +Thorough, -Description
+            describe/4,                 % +Convention, +Given, +Thorough, -Description
             start/3,                    % +Given, +Turn, -Position
             loaded_module/1             % -Module
           ]).
@@ -12,8 +12,8 @@
                 win_lose_draw/0 ]).
 :- use_module('../games/faults', [fault/1, refuse/1]).
 :- use_module('../games/positions', [ask_rules/2, node/2, position/2]).
-:- use_module('../games/session', [keep_rules/1]).
 :- use_module(loader, [load_program/4]).
+:- use_module(recognition, [take_rules/4, with_advice/2]).
 :- use_module(program, [body_goal/2, mentions/1, program_clause/3]).
 :- autoload(query, [read_users_term/3]).
 :- autoload(terms, [tokens_term/2]).
@@ -25,10 +25,12 @@
 %
 %   The module of the rules file.
 
-:- dynamic loaded_module/1.
+:- dynamic loaded_module/1, loaded_file/1, adapter/1.
 
 games_faults:words(no_start, none, "the rules define no initial/1", [],
                    "write initial(State), or give the start with --state").
+games_faults:words(no_start_in_convention, none, "the rules follow a textbook's convention, but give no start", [],
+                   "give the start with --state").
 games_faults:words(several_starts, initial, "initial/1 has more than one answer", [],
                    "give one start, or choose one with --state").
 games_faults:words(turn_is_ruled(Name), to_move, "to_move/2 does not say that ~w is to move in this state", [Name],
@@ -39,25 +41,36 @@ games_faults:words(turn_is_ruled(Name), to_move, "to_move/2 does not say that ~w
 load(Path, Text, Warnings) :-
     load_program(Path, Text, Module, Heard),
     assertz(loaded_module(Module)),
+    assertz(loaded_file(Path)),
     maplist(said_reply, Heard, Warnings).
 
 said_reply(said(Message, File, Line, Column), [Message, File, Line, Column]).
 
-%!  describe(+Convention, +Thorough, -Description) is det.
+%!  describe(+Convention, +Given, +Thorough, -Description) is det.
 %
-%   Take the loaded file as the rules. Thorough is false for programs
-%   that we wrote ourselves.
+%   Take the loaded file as the rules. Given is as for start/3. Thorough
+%   is false for programs that we wrote ourselves.
 
-describe(_Convention, Thorough, object([ players-Players, defines-Names, numeric-Numeric,
-                                         unmentioned-Unmentioned, par-Par, warnings-Warnings ])) :-
+describe(Convention, Given, Thorough, object([ players-Players, defines-Names, numeric-Numeric,
+                                               unmentioned-Unmentioned, par-Par, warnings-Warnings ])) :-
     loaded_module(Module),
-    keep_rules(Module),
+    loaded_file(File),
+    ( Thorough == true -> Wanted = Convention ; Wanted = "native" ),
+    ( Given == null -> Start = none ; given_state(Given, State), Start = given(State) ),
+    with_advice(Module:File, take_rules(Module, Wanted, Start, Taken)),
     findall(Text, ( player(_, Name), player_text(Name, Text) ), Players),
     findall(Name, ( contract_predicate(Name/_), defined(Name) ), Names),
     par(Par),
     ( win_lose_draw -> Numeric = false ; Numeric = true ),
-    ( Numeric == true, Thorough == true, \+ mentions(payoffs) -> Unmentioned = true ; Unmentioned = false ),
-    findall(Warning, ( Thorough == true, ignored_predicate(Module, Warning) ), Warnings).
+    (   Taken = adapted(Adapter, Note)
+    ->  assertz(adapter(Adapter)),
+        Unmentioned = false,
+        Warnings = [[Note, File, null, null]]
+    ;   ( Numeric == true, Thorough == true, \+ mentions(payoffs) -> Unmentioned = true ; Unmentioned = false ),
+        Taken = native(Notes),
+        findall(Warning, ( Thorough == true, ignored_predicate(Module, Warning) ), Misspelt),
+        findall([Note, File, null, null], member(Note, Notes), Warnings, Misspelt)
+    ).
 
 player_text(Name, Text) :-
     (   atomic(Name)
@@ -82,12 +95,26 @@ ignored_predicate(Module, [Message, File, Line, null]) :-
 %   Given is null, ["text", Text] or ["term", Tokens]. Turn is null or a seat.
 
 start(Given, Turn, position(Position)) :-
-    start_state(Given, State),
+    start_state(Given, Own),
+    (   Turn \== null, adapter_offers(with_mover(Own, Player, State), Goal)
+    ->  player(Turn, Player),
+        call(Goal)
+    ;   State = Own
+    ),
     position(State, First),
     with_turn(Turn, First, Position).
 
-start_state(["text", Text], State) :- !, read_users_term(Text, State, _).
-start_state(["term", Tokens], State) :- !, tokens_term(Tokens, State).
+adapter_offers(Goal, Adapter:Goal) :-
+    adapter(Adapter),
+    current_predicate(_, Adapter:Goal).
+
+given_state(["text", Text], State) :- !, read_users_term(Text, State, _).
+given_state(["term", Tokens], State) :- tokens_term(Tokens, State).
+
+start_state(Given, State) :-
+    given_state(Given, Term),
+    !,
+    ( adapter_offers(own_state(Term, State), Goal) -> call(Goal) ; State = Term ).
 start_state(null, State) :-
     (   defined(initial)
     ->  ask_rules(at(0, start, []), starts(States)),
@@ -97,7 +124,11 @@ start_state(null, State) :-
         ->  fault(several_starts)
         ;   fault(no_answer(initial))
         )
-    ;   fault(no_start)
+    ;   adapter(_)
+    ->  fault(no_start_in_convention)
+    ;   loaded_module(Module),
+        loaded_file(File),
+        with_advice(Module:File, fault(no_start))
     ).
 
 starts(States) :-

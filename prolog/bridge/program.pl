@@ -3,6 +3,9 @@
             program_clause/3,           % ?Head, -Body, -Reference
             body_goal/2,                % +Body, -Goal
             reaches/3,                  % +Module, +Goal, :Test
+            reached/3,                  % +Module, +Name/Arity, ?Predicate
+            reached_goal/3,             % +Module, +Body, -Goal
+            changes/3,                  % +Goal, -Name, -Arity
             mentions/1                  % +Name
           ]).
 :- set_module(base(system)).
@@ -23,10 +26,15 @@ program_module(Module) :-
     current_module(Module),
     module_property(Module, class(user)),
     Module \== user,
-    \+ own_module(Module).
+    \+ own_module(Module),
+    % Libraries put their hooks in modules that have no file, such as `prolog`.
+    once(( Module == rules
+         ; module_property(Module, file(_))
+         ; source_file_property(File, load_context(Module, _, _)), \+ source_file_property(File, module(_))
+         )).
 
 own_module(Module) :-
-    member(Prefix, [games_, bridge_]),
+    member(Prefix, [games, bridge_, adapters_]),
     sub_atom(Module, 0, _, _, Prefix),
     module_property(bridge_program, file(Here)),
     file_directory_name(Here, Folder),
@@ -76,21 +84,70 @@ extended(Qualified, Extra, Goal) :-
 %   Running Goal may call some predicate for which call(Test, Name/Arity)
 %   holds, as far as the text of the user's clauses shows.
 
-reaches(Module, Goal, Test) :-
-    setup_call_cleanup(trie_new(Seen), once(reaches(Module, Goal, Test, Seen)), trie_destroy(Seen)).
+reaches(Module, Body, Test) :-
+    reached_goal(Module, Body, Home:Goal),
+    \+ users(Module, Home),
+    functor(Goal, Name, Arity, _),
+    call(Test, Name/Arity),
+    !.
 
-reaches(Module, Body, Test, Seen) :-
+%!  reached(+Module, +Indicator, ?Predicate) is nondet.
+%
+%   The user's predicate Indicator is, or may call, the user's Predicate,
+%   which is Home:Name/Arity.
+
+reached(Module, Root/RootArity, Home:Name/Arity) :-
+    functor(Head, Root, RootArity),
+    reached_goal(Module, Head, Home:Goal),
+    users(Module, Home),
+    functor(Goal, Name, Arity, _).
+
+%!  reached_goal(+Module, +Body, -Goal) is nondet.
+%
+%   Each goal that running Body may call, with the module that defines
+%   it. That is `system` unless the predicate is the user's.
+
+reached_goal(Module, Body, Goal) :-
+    setup_call_cleanup(trie_new(Seen), reached_goal(Module, Module, Body, Seen, Goal), trie_destroy(Seen)).
+
+reached_goal(Main, Module, Body, Seen, Found) :-
     body_goal(Body, Goal),
     functor(Goal, Name, Arity, _),
-    trie_insert(Seen, Module:Name/Arity),
     functor(Head, Name, Arity),
-    (   current_predicate(Module:Name/Arity),
-        predicate_property(Module:Head, implementation_module(Home)),
-        program_module(Home)
-    ->  clause(Home:Head, Inner),
-        reaches(Home, Inner, Test, Seen)
-    ;   call(Test, Name/Arity)
+    (   defined_in(Main, Module, Head, Home)
+    ->  trie_insert(Seen, Home:Name/Arity),
+        (   Found = Home:Goal
+        ;   clause(Home:Head, Inner),
+            reached_goal(Main, Home, Inner, Seen, Found)
+        )
+    ;   Found = system:Goal
     ).
+
+% body_goal/2 drops a goal's module, so one that is not visible here is looked for in all.
+defined_in(Main, Module, Head, Home) :-
+    functor(Head, Name, Arity),
+    (   current_predicate(Module:Name/Arity)
+    ->  predicate_property(Module:Head, implementation_module(Home))
+    ;   program_module(Home),
+        own_predicate(Home, Name/Arity)
+    ),
+    users(Main, Home).
+
+users(Main, Home) :-
+    ( Home == Main -> true ; program_module(Home) ).
+
+%!  changes(+Goal, -Name, -Arity) is semidet.
+%
+%   Goal adds or removes clauses of Name/Arity. Both stay unbound if the
+%   text does not show which predicate.
+
+changes(Goal, Name, Arity) :-
+    compound(Goal),
+    compound_name_arguments(Goal, Action, [Qualified|_]),
+    memberchk(Action, [assert, asserta, assertz, retract, retractall]),
+    strip_module(Qualified, _, Clause),
+    ( nonvar(Clause), Clause = (Head :- _) -> true ; Head = Clause ),
+    ( callable(Head) -> functor(Head, Name, Arity, _) ; true ).
 
 %!  mentions(+Name) is semidet.
 %

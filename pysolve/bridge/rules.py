@@ -27,11 +27,12 @@ class PrologRules(Rules):
         self._cache: dict[str, Node] = {}
         try:
             self.warnings = self.worker.load()
-            described = self.worker.prepare("game", "describe", setup.convention, origin is None)
+            given = _given_state(setup)
+            described = self.worker.prepare("game", "describe", setup.convention, given, origin is None)
             self.warnings += self.worker.warnings(described["warnings"])
             self.players = tuple(described["players"])
             self.traits = _traits(described)
-            self.initial = self._start(setup)
+            self.initial = self._start(given, setup.turn)
         except BaseException:
             self.worker.close()
             raise
@@ -91,17 +92,11 @@ class PrologRules(Rules):
         except RuleError as fault:
             raise place.explain(fault) from None
 
-    def _start(self, setup: Setup) -> str:
-        given: list[Any] | None = None
-        if isinstance(setup.state, str):
-            given = ["text", setup.state]
-        elif setup.state is not None:
-            given = ["term", to_tokens(setup.state)]
-        if setup.turn is not None and setup.turn not in self.players:
-            hint = f"the players are {', '.join(self.players)}"
-            raise InputError(f"there is no player {setup.turn}", hint=hint)
-        turn = None if setup.turn is None else self.players.index(setup.turn)
-        return str(self.worker.call("game", "start", given, turn))
+    def _start(self, given: list[Any] | None, turn: str | None) -> str:
+        if turn is not None and turn not in self.players:
+            raise InputError(f"there is no player {turn}", hint=f"the players are {', '.join(self.players)}")
+        seat = None if turn is None else self.players.index(turn)
+        return str(self.worker.call("game", "start", given, seat))
 
     def _node(self, reply: list[Any]) -> Node | RuleError:
         match reply:
@@ -116,6 +111,12 @@ class PrologRules(Rules):
                 return Simultaneous(choices, dict(zip(product(*choices), states, strict=True)))
         fault = self.worker.error(reply[1])
         return RuleError(fault.message, fault.location, fault.hint)
+
+
+def _given_state(setup: Setup) -> list[Any] | None:
+    if setup.state is None:
+        return None
+    return ["text", setup.state] if isinstance(setup.state, str) else ["term", to_tokens(setup.state)]
 
 
 def _traits(described: dict[str, Any]) -> Traits:
