@@ -24,7 +24,9 @@ def proposed_plans(duel: Duel) -> Iterator[Plan]:
         return
     floats, slacks = solution
     weights = [Fraction(weight) for weight in floats]
-    yield _as_plan(duel.ours, weights, lambda share: share.limit_denominator(_SIMPLE_DENOMINATOR))
+    simple = _as_plan(duel.ours, weights, lambda share: share.limit_denominator(_SIMPLE_DENOMINATOR))
+    if all(abs(float(weight) - near) < _TOLERANCE for weight, near in zip(simple, floats, strict=False)):
+        yield simple
     unplayed = {sequence for sequence in range(duel.ours.size) if floats[sequence] < _TOLERANCE}
     tight = equal + [row for row, slack in zip(at_most, slacks, strict=True) if slack < _TOLERANCE]
     equations = [{key: factor for key, factor in row.items() if key not in unplayed} for row in tight]

@@ -14,7 +14,7 @@ from pysolve.hidden.wording import PURE_NOTE, Probabilities, long_values, mix_as
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, simplest
 from pysolve.model.place import Place
-from pysolve.model.rules import Rules, Simultaneous, Turn
+from pysolve.model.rules import Node, Rules, Simultaneous, Turn
 from pysolve.model.solver import Answer
 from pysolve.reference.graph import CHANCE, END, EVERYONE, Graph
 
@@ -33,6 +33,8 @@ class SimultaneousSolver(MixingSolver):
         self._pure = pure
         self._graph = Graph(rules)
         self._values: list[dict[int, Exact]] = [{} for _ in rules.players]
+        # How many moves each player has, at the simultaneous positions.
+        self._shapes: dict[int, tuple[int, ...]] = {}
         self._errors: dict[int, Exact] = {}
         # Positions from which two players may come to choose at once.
         self._contested: set[int] = set()
@@ -101,8 +103,9 @@ class SimultaneousSolver(MixingSolver):
         if place.state not in graph.number:
             first = len(graph)
             try:
-                for _ in graph.explore(place):
-                    pass
+                for position in graph.explore(place):
+                    if graph.owner[position] == EVERYONE:
+                        self._shapes[position] = _shape(graph.places[position].node())
                 for component in graph.components(first):
                     self._settle_component(component)
             except BaseException:
@@ -115,6 +118,7 @@ class SimultaneousSolver(MixingSolver):
             self._contested.discard(position)
             for table in (*self._values, self._errors):
                 table.pop(position, None)
+            self._shapes.pop(position, None)
             for mixes in self._in_loops:
                 mixes.pop(position, None)
         self._graph.forget_from(first)
@@ -179,18 +183,18 @@ class SimultaneousSolver(MixingSolver):
     def _table(self, position: int, player: int) -> Table:
         """The results here: a row for each of the player's moves, a column for each reply of the rest."""
         children = self._graph.children[position]
-        return [[children[cell] for cell in row] for row in _layout(self._shape(position), player)]
-
-    def _shape(self, position: int) -> tuple[int, ...]:
-        node = self._graph.places[position].node() if self._graph.owner[position] == EVERYONE else None
-        return tuple(map(len, node.choices)) if isinstance(node, Simultaneous) else ()
+        return [[children[cell] for cell in row] for row in _layout(self._shapes[position], player)]
 
     def _is_contested(self, position: int) -> bool:
-        return sum(count > 1 for count in self._shape(position)) > 1
+        return sum(count > 1 for count in self._shapes.get(position, ())) > 1
 
 
 def _names(place: Place) -> list[Move]:
     return [child.move for child in place.children() if child.move is not None]
+
+
+def _shape(node: Node) -> tuple[int, ...]:
+    return tuple(map(len, node.choices)) if isinstance(node, Simultaneous) else ()
 
 
 @lru_cache(maxsize=256)
