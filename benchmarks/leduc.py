@@ -21,8 +21,10 @@ def main():
     assert round(float(result.value), 9) == KNOWN_VALUE and ours < 60, result
 
     peer = pyspiel.load_game("leduc_poker", {"suit_isomorphism": True})
-    print("| Solver | CPU time, relative | First player's value | What a best reply gains |\n|---|---|---|---|")
-    print(f"| pysolve | 1 ({ours:.1f} s) | {float(result.value):.9f} | {result.error or 0} ({result.status}) |")
+    print("| Solver | CPU time, relative | First player's value | Exploitability |")
+    print("|---|---|---|---|")
+    gap = f"{result.error or 0} ({result.status})"
+    print(f"| pysolve | 1 ({ours:.1f} s) | {float(result.value):.9f} | {gap} |")
     solver, spent = pyspiel.CFRPlusSolver(peer), 0.0
     for ratio in (1, 10):
         while spent < ratio * ours:

@@ -89,7 +89,8 @@ def _in_words(opening: Opening, players: Sequence[str], with_deals: bool) -> lis
         each = zip(deals, opening.deals, strict=True)
         return [*(f"after {moves}: {_listed(deal.worth)}" for moves, deal in each), f"on average: {verdict}"]
     more = f" or {len(deals) - _SHOWN_DEALS:,} more" if len(deals) > _SHOWN_DEALS else ""
-    return [f"after {' or '.join(deals[:_SHOWN_DEALS])}{more}: {verdict}"]
+    shown = (f"({moves})" if ", " in moves else moves for moves in deals[:_SHOWN_DEALS])
+    return [f"after {' or '.join(shown)}{more}: {verdict}"]
 
 
 def _listed(worth: dict[Move, Exact]) -> str:
