@@ -5,16 +5,22 @@
             value/3,                    % +State, ?Player, -Value
             value_bounds/4,             % +State, ?Player, -Low, -High
             best_move/2,                % +State, -Move
+            proof_tree/2,               % +State, -Proof
+            nim_value/2,                % +State, -Nim
             minimax/3,                  % +State, -Move, -Value
             alphabeta/3,                % +State, -Move, -Value
             alphabeta/4,                % +State, -Move, -Value, +Options
-            maxn/3                      % +State, -Move, -Values
+            maxn/3,                     % +State, -Move, -Values
+            clairvoyant/3               % +State, -Move, -Value
           ]).
 :- set_module(base(system)).
+:- use_module(games/clairvoyance, [clairvoyant/3]).
 :- use_module(games/session, [question/2, asked_for/2]).
 :- use_module(games/textbook, [textbook_move/5]).
 :- use_module(games/values, [guarantee/5, chosen_move/3]).
 :- use_module(games/winning, [outcome/2]).
+:- autoload('games/proofs', [proof/2]).
+:- autoload('games/sums', [position_nim/2]).
 
 /** <module> Who wins a game, from its rules
 
@@ -78,6 +84,26 @@ best_move(State, Move) :-
     question(State, Position),
     chosen_move(auto, Position, Chosen-_),
     Move = Chosen.
+
+%!  proof_tree(+State, -Proof) is det.
+%
+%   Proof is win(Player, Tree), loss(Player, Tree) or draw(Player,
+%   NoLoss, NoWin), for the player to move. games/proofs.pl gives the
+%   form of a tree.
+
+proof_tree(State, Proof) :-
+    question(State, Position),
+    proof(Position, Proof).
+
+%!  nim_value(+State, -Nim) is det.
+%
+%   State plays like one heap of Nim chips, so it is lost exactly when
+%   Nim is 0. The game must be impartial, and parts/2 makes this quick.
+
+nim_value(State, Nim) :-
+    question(State, Position),
+    position_nim(Position, Found),
+    Nim = Found.
 
 %!  minimax(+State, -Move, -Value) is det.
 %!  alphabeta(+State, -Move, -Value) is det.

@@ -8,6 +8,7 @@
 :- use_module(positions, [node/2, mover/2, symmetric_key/2]).
 :- use_module(tables, [table_named/2, forget_table/1]).
 :- use_module(values, [guarantee/5]).
+:- autoload(sums, [position_nim/2]).
 
 /** <module> Win and loss by backward chaining
 
@@ -66,8 +67,14 @@ decided_node(Position, Node) :-
 %
 %   Outcome is `win`, `loss` or `draw` for the player to move. Where
 %   play can repeat, backward chaining would go round for ever, and
-%   tabled negation gives wrong answers, so the value decides instead.
+%   tabled negation gives wrong answers, so the value decides instead. A
+%   sum of impartial games is decided by its nim-value.
 
+outcome(Position, Outcome) :-
+    defined(parts),
+    catch(position_nim(Position, Nim), error(not_applicable(_), _), fail),
+    !,
+    ( Nim =:= 0 -> Outcome = loss ; Outcome = win ).
 outcome(Position, Outcome) :-
     node(Position, Node),
     mover(Node, Player),

@@ -117,7 +117,9 @@ def _claim(claim: object, players: list[str]) -> Claim:
 
 def _row(number: int, row: object) -> Row:
     match row:
-        case [str() as text, int() as rank, dict() as moves] if all(type(n) is int for n in (rank, *moves.values())):
+        case [str() as text, int() as rank, dict() as moves] if all(
+            type(n) is int for n in (rank, *moves.values())
+        ):
             bound = _number(text)
             if bound is not None:
                 return Row(bound, rank, {Move(move): following for move, following in moves.items()})
