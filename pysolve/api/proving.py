@@ -12,6 +12,7 @@ from pysolve.model.solver import Solver
 
 if TYPE_CHECKING:
     from pysolve.api.certificate import Certificate
+    from pysolve.api.explanation import Explanation
     from pysolve.proof.verification import Verification
 
 
@@ -51,6 +52,30 @@ class Proving(PositionBase):
         if not found.ok and (contents.game, list(contents.after)) != (self._game_words(), self.played):
             found.hint = f"it was written for {origin(contents)}"
         return found
+
+    def explain(
+        self,
+        *,
+        depth: int | None = None,
+        why_not: object | None = None,
+        engine: str | None = None,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+    ) -> "Explanation":
+        """Why this position has its value, or what is wrong with the move `why_not`.
+
+        It goes `depth` moves down, or by default as far as fits on a screen.
+        """
+        from pysolve.api.explanation import Explanation
+        from pysolve.proof.argument import argue
+
+        with self._session.working(timeout, memory):
+            solver = self._exact_solver(engine)
+            asked = None if why_not is None else self.after(why_not)._place
+            if asked is not None and asked.parent is not self._place:
+                hint = "--after makes the moves that come before it"
+                raise InputError(f"--why-not takes one move, not {why_not!r}", hint=hint)
+            return Explanation(argue(self._place, solver, depth, asked))
 
     def _prove(
         self, path: str | Path | None, player: str | None, engine: str | None
