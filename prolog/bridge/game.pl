@@ -49,10 +49,12 @@ said_reply(said(Message, File, Line, Column), [Message, File, Line, Column]).
 %!  describe(+Convention, +Given, +Thorough, -Description) is det.
 %
 %   Take the loaded file as the rules. Given is as for start/3. Thorough
-%   is false for programs that we wrote ourselves.
+%   is false for programs that we wrote ourselves. Doubts are the warnings
+%   under which nothing may be called proved.
 
 describe(Convention, Given, Thorough, object([ players-Players, defines-Names, numeric-Numeric,
-                                               unmentioned-Unmentioned, par-Par, warnings-Warnings ])) :-
+                                               unmentioned-Unmentioned, par-Par, warnings-Warnings,
+                                               doubts-Doubts ])) :-
     loaded_module(Module),
     loaded_file(File),
     ( Thorough == true -> Wanted = Convention ; Wanted = "native" ),
@@ -65,11 +67,12 @@ describe(Convention, Given, Thorough, object([ players-Players, defines-Names, n
     (   Taken = adapted(Adapter, Note)
     ->  assertz(adapter(Adapter)),
         Unmentioned = false,
+        Doubts = [],
         Warnings = [[Note, File, null, null]]
     ;   ( Numeric == true, Thorough == true, \+ mentions(payoffs) -> Unmentioned = true ; Unmentioned = false ),
-        Taken = native(Notes),
+        Taken = native(Doubts),
         findall(Warning, ( Thorough == true, ignored_predicate(Module, Warning) ), Misspelt),
-        findall([Note, File, null, null], member(Note, Notes), Warnings, Misspelt)
+        findall([Note, File, null, null], member(Note, Doubts), Warnings, Misspelt)
     ).
 
 player_text(Name, Text) :-

@@ -15,4 +15,5 @@ class Matrices(PositionBase):
         from pysolve.hidden.table import Table
 
         with self._session.working(timeout, memory):
+            self._session.require_steady_rules()
             return Table(NormalForm(self._place))

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from pysolve.bridge.rules import PrologRules
 from pysolve.model.definition import Definition, Setup
-from pysolve.model.errors import NotApplicable
+from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.limits import Budget, limited
 from pysolve.model.locks import PatientLock
 from pysolve.model.options import Options
@@ -52,6 +52,12 @@ class Session:
         if keywords.get("engine") is None and not self.runs_in_prolog:
             keywords["engine"] = "python"
         return Options.from_keywords(**keywords)
+
+    def require_steady_rules(self) -> None:
+        """Rules whose answers are known to change between calls may be checked, but prove nothing."""
+        if isinstance(self.rules, PrologRules) and self.rules.doubts:
+            hint = "`pysolve check` finds a position where it happens"
+            raise RuleError(self.rules.doubts[0], self.definition.source.at(), hint)
 
     def kept(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
         """Something costly, such as a solver with its tables, made once and dropped on close."""

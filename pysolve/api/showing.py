@@ -34,6 +34,7 @@ class Showing(PositionBase):
 
         options = self._session.options(**keywords)
         with self._session.working(timeout, memory):
+            self._session.require_steady_rules()
             return traced(
                 self._session, self._place, options, DEFAULT_FOLD if fold is None else fold, compare
             )
@@ -78,6 +79,7 @@ class Showing(PositionBase):
         from pysolve.api.responding import best_response
 
         with self._session.working(timeout, memory):
+            self._session.require_steady_rules()
             require_open_turns(self._session, self._place, "best_response")
             return best_response(self, self._seat(player), opponent)
 

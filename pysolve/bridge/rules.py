@@ -30,6 +30,7 @@ class PrologRules(Rules):
             given = _given_state(setup)
             described = self.worker.prepare("game", "describe", setup.convention, given, origin is None)
             self.warnings += self.worker.warnings(described["warnings"])
+            self.doubts: list[str] = described["doubts"]
             self.players = tuple(described["players"])
             self.traits = _traits(described)
             self.initial = self._start(given, setup.turn)

@@ -143,6 +143,8 @@ def test_a_counter_in_the_database_is_harmless_but_changing_answers_are_reported
         assert game.query("calls(N)") == [{"N": 0}]
     moody = saved(tmp_path, counting + "initial(5). move(N, Call, M) :- N > 0, tick(Call), M is N - 1.")
     assert "different answers" in run("count", moody).err
+    assert all("different answers" in refusal(command, moody) for command in ("solve", "trace", "matrix"))
+    assert not ask("check", moody, status=1)["ok"]
 
 
 def test_an_option_overrides_the_guess(tmp_path):

@@ -15,6 +15,7 @@ def choose_solver(session: Session, options: Options) -> Solver:
     """The solver for these options. It is kept, with its tables, until the game is closed."""
 
     def make() -> Solver:
+        session.require_steady_rules()
         for specialist in _SPECIALISTS:
             solver: Solver | None = specialist.solver_for(session, options)
             if solver is not None:
