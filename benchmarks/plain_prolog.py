@@ -82,9 +82,7 @@ def main():
     pyswip, grundy = best_time([sys.executable, "-c", "import pyswip"]), best_time([*PYSOLVE, "grundy.pl"])
     peer, ours = best_time(EASYAI), best_time([*PYSOLVE, "connect_four.pl"])
     print("| Measure | pysolve | Peer | Ratio |\n|---|---|---|---|")
-    print(
-        f"| Grundy's game, against `import pyswip` | {grundy:.2f} s | {pyswip:.2f} s | {grundy / pyswip:.1f} |"
-    )
+    print(f"| Grundy, against `import pyswip` | {grundy:.2f} s | {pyswip:.2f} s | {grundy / pyswip:.1f} |")
     print(f"| Connect Four 5x4, against easyAI | {ours:.2f} s | {peer:.2f} s | {ours / peer:.1f} |")
     print(f"| Bytes for each table entry | {bytes_an_entry():.0f} | | |")
 

@@ -22,7 +22,7 @@ def saved(folder, content, name="g.pl"):
         ("script.pl", "#!/usr/bin/env swipl\n:- encoding(utf8).\n" + GRUNDY),
         ("own_names.pl", GRUNDY + "win(_).\nminimax(_, _, 9).\nmember(_, _) :- fail.\nnode(_, _).\n"),
         ("module.pl", ":- module(heaps, [initial/1]).\n" + GRUNDY),
-        ("chatty.pl", GRUNDY.replace("B is H - A,", "B is H - A, writeln(B), print_message(informational, format(oops, [])),")),
+        ("chatty.pl", GRUNDY.replace("B is H - A,", "B is H - A, writeln(B), writeln(user_error, B),")),
         ("flags.pl", ":- set_prolog_flag(double_quotes, codes).\n:- op(700, xfx, split).\n" + GRUNDY),
     ],
     ids=lambda value: value if len(value) < 30 else "",
@@ -79,7 +79,8 @@ def test_a_fault_below_a_later_position_names_the_whole_play(engine, tmp_path):
 @pytest.mark.parametrize("engine", ["prolog", "python"])
 def test_unbound_cells_and_odd_move_names(engine, tmp_path):
     rules = """initial([_, _, _]).
-move(Cells, Name, Cells) :- nth1(N, Cells, Cell), var(Cell), Cell = x, nth1(N, ['Take 1', 1-2, mod(1,2)], Name).
+move(Cells, Name, Cells) :-
+    nth1(N, Cells, Cell), var(Cell), Cell = x, nth1(N, ['Take 1', 1-2, mod(1,2)], Name).
 """
     answer = ask("solve", saved(tmp_path, rules), "--after", "Take 1", "--all-moves", "--engine", engine)
     assert answer["moves"] == {"1-2": "-1", "mod(1,2)": "-1"}

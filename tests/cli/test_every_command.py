@@ -8,10 +8,13 @@ from command_line import attempt
 
 import pysolve
 
-COUNTDOWN = "game g(N = 3)\nplayers a, b\nstate n: 0..9 = N\nmove take(k in 1..2) if k <= n: n -= k\nstuck loses\n"
+COUNTDOWN = (
+    "game g(N = 3)\nplayers a, b\nstate n: 0..9 = N\nmove take(k in 1..2) if k <= n: n -= k\nstuck loses\n"
+)
 GDL = """(role a) (role b) (init start) (legal a go) (legal a stay) (legal b noop)
 (<= (next gone) (does a go)) (<= (next home) (does a stay)) (<= terminal (not (true start)))
-(<= (goal a 100) (true gone)) (<= (goal b 0) (true gone)) (<= (goal a 0) (true home)) (<= (goal b 100) (true home))
+(<= (goal a 100) (true gone)) (<= (goal b 0) (true gone))
+(<= (goal a 0) (true home)) (<= (goal b 100) (true home))
 """
 EFG = 'EFG 2 R "" { "a" "b" }\np "" 1 1 "" { "l" "r" } 0\nt "" 1 "" { 1 -1 }\nt "" 2 "" { -1 1 }\n'
 LEVESQUE = """player(a). player(b). initial_state(2, a). game_over(0, P, W) :- player(W), W \\== P.
@@ -84,7 +87,11 @@ WITHOUT_ENGINE = {
     "export -o out.nfg": CYCLIC,
 }
 TABLE = {
-    **{f"{c} --engine {e}": r for c, r in (ON_ANY_ENGINE | ON_PLAIN_ENGINES).items() for e in ("prolog", "python")},
+    **{
+        f"{c} --engine {e}": r
+        for c, r in (ON_ANY_ENGINE | ON_PLAIN_ENGINES).items()
+        for e in ("prolog", "python")
+    },
     **{f"{c} --engine native": r | NOT_NATIVE for c, r in ON_ANY_ENGINE.items()},
     **{f"{c} --engine native": set(GAMES) for c in ON_PLAIN_ENGINES if "pure" not in c},
     **WITHOUT_ENGINE,
