@@ -1,0 +1,30 @@
+import argparse
+
+from pysolve.cli.output import ANSWERED, LIMIT_REACHED, emit, warn
+from pysolve.coursework.grading import grade
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("assignment", metavar="ASSIGNMENT.toml", help="the kind of assignment, and its settings")
+    add("submissions", metavar="DIR", help="a folder or zip with one file or folder a student; or one file")
+    add("-o", "--output", metavar="DIR", help="write the grade book and the feedback here")
+    add("--roster", metavar="FILE.csv", help="the class list, for names and for who handed in nothing")
+    add("--single", action="store_true", help="the folder or zip is one student's work")
+    add("--gradescope", metavar="FILE", help="grade one student's work, and write Gradescope's results.json")
+    add("--jobs", type=int, metavar="N", help="grade N at a time (default: one for each core)")
+    add("--cluster", metavar="ADDRESS", help="grade on the Dask cluster with this scheduler")
+    add("--timeout", type=float, metavar="SECONDS", help="processor time for each submission")
+    add("--memory", metavar="SIZE", help="memory for each submission, as in 500M")
+
+
+def run(args: argparse.Namespace) -> int:
+    names = ("roster", "single", "gradescope", "jobs", "cluster", "timeout", "memory")
+    grades = grade(args.assignment, args.submissions, out=args.output, **{n: getattr(args, n) for n in names})
+    emit(args, grades)
+    for note in grades.notes:
+        warn(f"warning: {note}")
+    if ungraded := [mark.student for mark in grades if not mark.graded]:
+        warn(f"not graded, through no fault of the work: {', '.join(ungraded)}")
+        return LIMIT_REACHED
+    return ANSWERED

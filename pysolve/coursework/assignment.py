@@ -1,0 +1,208 @@
+"""The assignment file. It is read into plain data, with the game's text, so that it can go to any machine."""
+
+import math
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pysolve.api.loading import find_source
+from pysolve.coursework.confinement import Limits
+from pysolve.model.definition import Setup
+from pysolve.model.errors import InputError, Location, did_you_mean
+from pysolve.model.limits import parse_size
+from pysolve.model.options import CUTOFFS
+from pysolve.model.source import Source, read_source
+
+VERSION = 1
+MAX_TREES = 5000
+MAX_SECONDS = 86_400
+WEIGHTS: dict[str, dict[str, float]] = {
+    "search": {"value": 4, "move": 3, "leaves": 3},
+    "rules": {"moves": 4, "turns": 2, "endings": 4},
+    "strategy": {"legal": 2, "value": 8},
+    "trace": {"value": 4, "leaves": 6},
+}
+_COMMON = ("version", "kind", "title", "weights", "partial", "file", "roster")
+_RUNNING = ("timeout", "memory", "output", "sandbox")
+_KEYS = {
+    "search": (*_RUNNING, "algorithm", "cutoff", "value_for", "depth_limit", "extra_turns", "trees", "seed"),
+    "rules": (*_RUNNING, "game", "params", "positions", "seed"),
+    "strategy": (*_RUNNING, "game", "params", "state", "player", "positions"),
+    "trace": ("exercises", "cutoff"),
+}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    kind: str
+    title: str
+    weights: Mapping[str, float]
+    limits: Limits
+    partial: float = 0.5
+    file: str | None = None
+    roster: Path | None = None
+    sandbox: bool = True
+    seed: int = 0
+    algorithm: str = "alphabeta"
+    cutoff: str | None = None
+    value_for: str | None = None
+    depth_limit: bool = False
+    extra_turns: bool = False
+    trees: int = 150
+    # The reference game, and its format.
+    game: tuple[Source, str] | None = None
+    setup: Setup = field(default_factory=Setup)
+    players: tuple[str, ...] = ()
+    positions: int = 50_000
+    # The index that `exercise` wrote.
+    exercises: Source | None = None
+
+
+def read_assignment(
+    path: str | Path, timeout: float | None = None, memory: int | str | None = None
+) -> Assignment:
+    """`timeout` and `memory` replace those of the file."""
+    table = _Table(read_source(path))
+    folder = Path(path).parent
+    if table.number("version", VERSION, 1, math.inf) > VERSION:
+        raise table.error("version", "this assignment is for a later pysolve", "upgrade pysolve")
+    kind = table.choice("kind", tuple(WEIGHTS))
+    if kind is None:
+        raise table.error("kind", "the assignment has no kind", f"write kind = one of {_quoted(WEIGHTS)}")
+    table.allow_only(kind)
+    if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout <= MAX_SECONDS):
+        raise InputError(
+            f"the timeout must be more than 0 and at most {MAX_SECONDS} seconds, not {timeout!r}"
+        )
+    limits = Limits(
+        timeout or table.number("timeout", 10 if kind == "search" else 60, 0.001, MAX_SECONDS, whole=False),
+        table.size("memory", "512M") if memory is None else parse_size(memory),
+        table.size("output", "32M"),
+    )
+    algorithm = table.choice("algorithm", ("alphabeta", "minimax", "expectiminimax")) or "alphabeta"
+    if algorithm != "alphabeta" and "cutoff" in table.values:
+        raise table.error("cutoff", f"{algorithm} has no cutoff")
+    setup = Setup(table.get("params", dict, "a table") or {}, state=table.text("state"))
+    roster = table.text("roster")
+    players = (
+        table.get("player", object, "a name or a list of names", lambda p: isinstance(p, str | list)) or []
+    )
+    return Assignment(
+        kind=kind,
+        title=table.text("title") or Path(path).stem,
+        weights=_weights(table, kind),
+        limits=limits,
+        partial=table.number("partial", 0.5, 0, 1, whole=False),
+        file=table.text("file"),
+        roster=folder / roster if roster else None,
+        sandbox=table.flag("sandbox", True),
+        seed=table.number("seed", 0, -math.inf, math.inf),
+        algorithm=algorithm,
+        cutoff=table.choice("cutoff", CUTOFFS),
+        value_for=table.choice("value_for", ("max", "mover")),
+        depth_limit=table.flag("depth_limit", False),
+        extra_turns=table.flag("extra_turns", False),
+        trees=table.number("trees", 150, 1, MAX_TREES),
+        game=_game(table, folder, setup) if "game" in _KEYS[kind] else None,
+        setup=setup,
+        players=tuple([players] if isinstance(players, str) else map(str, players)),
+        positions=table.number("positions", 50_000, 1, math.inf),
+        exercises=_exercises(table, folder) if kind == "trace" else None,
+    )
+
+
+class _Table:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        try:
+            self.values = tomllib.loads(source.text)
+        except (ValueError, RecursionError) as error:
+            found = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", str(error))
+            place = source.at(int(found[2]), int(found[3])) if found else source.at()
+            hint = (
+                "text goes in straight quotes, as in kind = \"search\"; put a path with \\ in 'single' ones"
+            )
+            reason = found[1] if found else str(error)
+            raise InputError(f"this is not TOML: {reason[:1].lower()}{reason[1:]}", place, hint) from None
+
+    def allow_only(self, kind: str) -> None:
+        known = (*_COMMON, *_KEYS[kind])
+        for key in self.values:
+            if key not in known:
+                hint = did_you_mean(key, known) or f"the keys are {', '.join(known)}"
+                raise self.error(key, f"a {kind} assignment has no key {key}", hint)
+
+    def get(self, key: str, sort: type, wanted: str, fits: Callable[[Any], bool] = lambda _: True) -> Any:
+        value = self.values.get(key)
+        if value is not None and not (isinstance(value, sort) and fits(value)):
+            raise self.error(key, f"{key} must be {wanted}")
+        return value
+
+    def text(self, key: str) -> str | None:
+        value: str | None = self.get(key, str, "text in quotes", lambda text: "\0" not in text)
+        return value
+
+    def flag(self, key: str, default: bool) -> bool:
+        value = self.get(key, bool, "true or false")
+        return default if value is None else bool(value)
+
+    def choice(self, key: str, allowed: tuple[str, ...]) -> str | None:
+        value: str | None = self.get(key, str, f"one of {_quoted(allowed)}", allowed.__contains__)
+        return value
+
+    def number(self, key: str, default: float, low: float, high: float, whole: bool = True) -> Any:
+        span = f" from {low} to {high}" if high < math.inf else f" of at least {low}" * (low > -math.inf)
+        sorts = (int,) if whole else (int, float)
+        wanted = f"a {'whole ' * whole}number{span}"
+        value = self.get(key, object, wanted, lambda value: type(value) in sorts and low <= value <= high)
+        return default if value is None else value
+
+    def size(self, key: str, default: str) -> int:
+        try:
+            return parse_size(self.values.get(key, default))
+        except InputError:
+            raise self.error(key, f'{key} must be a size of at least 1M, as in "{default}"') from None
+
+    def error(self, key: str, message: str, hint: str | None = None) -> InputError:
+        found = re.search(rf"^[ \t\[\"']*({re.escape(key)})[\"' \t]*[=\].]", self.source.text, re.MULTILINE)
+        return InputError(message, self.source.at_offset(found.start(1)) if found else self.source.at(), hint)
+
+
+def _weights(table: _Table, kind: str) -> dict[str, float]:
+    given = table.get("weights", dict, "a table") or {}
+    for name, weight in given.items():
+        if name not in WEIGHTS[kind]:
+            hint = f"the parts are {', '.join(WEIGHTS[kind])}; other keys go above [weights]"
+            raise table.error(name, f"a {kind} assignment has no part {name}", hint)
+        if type(weight) not in (int, float) or not 0 <= weight <= 10**6:
+            raise table.error(name, f"the weight of {name} must be a number from 0 to 1000000")
+    weights = WEIGHTS[kind] | given
+    if not any(weights.values()):
+        raise table.error("weights", "every weight is 0")
+    return weights
+
+
+def _game(table: _Table, folder: Path, setup: Setup) -> tuple[Source, str]:
+    name = table.text("game")
+    if not name:
+        raise table.error("kind", "this kind needs the reference game", 'write game = "FILE"')
+    try:
+        return find_source(folder / name if (folder / name).exists() else name, None, setup)
+    except InputError as error:
+        raise table.error("game", f"{name}: {error.message}", error.hint) from None
+
+
+def _exercises(table: _Table, folder: Path) -> Source:
+    given = folder / (table.text("exercises") or "exercises")
+    for index in (given / "keys" / "exercises.json", given / "exercises.json", given):
+        if index.is_file():
+            return read_source(index)
+    hint = 'make them with `pysolve exercise -o FOLDER`, and write exercises = "FOLDER"'
+    raise InputError("there are no exercises here", Location(str(given)), hint)
+
+
+def _quoted(words: Mapping[str, Any] | tuple[str, ...]) -> str:
+    return ", ".join(f'"{word}"' for word in words)

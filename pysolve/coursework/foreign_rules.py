@@ -1,0 +1,71 @@
+"""A student's rules behind the one protocol, running in the student's process."""
+
+from collections.abc import Hashable, Sequence
+from itertools import product
+from typing import Any
+
+from pysolve.bridge.rules import PrologRules, _traits
+from pysolve.coursework.runners import PrologRunner, PythonRunner
+from pysolve.model.errors import Location, NotApplicable, RuleError
+from pysolve.model.moves import Move
+from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Traits, Turn
+
+
+class ScreenedRules(PrologRules):
+    """Rules in Prolog, on a worker that is confined."""
+
+    def __init__(self, runner: PrologRunner) -> None:
+        self.worker = runner
+        self._cache = {}
+        self.warnings = runner.load()
+        runner.call("admission", "guard_helpers")
+        described = runner.call("game", "describe", None, None, True)
+        self.warnings += runner.warnings(described["warnings"])
+        self.players = tuple(described["players"])
+        self.traits = _traits(described)
+        self.initial = self._start(None, None)
+
+
+class HostedRules(Rules):
+    """Rules in any other format. `hosts/rules.py` is the other half."""
+
+    def __init__(self, runner: PythonRunner, description: dict[str, Any]) -> None:
+        self._runner = runner
+        self._known: dict[int, Node | RuleError] = {}
+        self.players = tuple(description["players"])
+        self.traits = Traits(**description["traits"])
+        self.initial = 0
+
+    def node(self, state: State) -> Node:
+        (node,) = self.nodes([state])
+        if isinstance(node, RuleError):
+            raise node
+        return node
+
+    def nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
+        if missing := [state for state in states if state not in self._known]:
+            self._known.update(zip(missing, map(_node, self._runner.ask("nodes", missing)), strict=True))
+        return [self._known[state] for state in states]
+
+    def view(self, state: State, player: int) -> Hashable:
+        key = self._runner.ask("view", state, player)
+        if key is None:
+            raise NotApplicable("these rules give no view")
+        if isinstance(key, str):
+            raise RuleError(key)
+        return int(key)
+
+
+def _node(reply: list[Any]) -> Node | RuleError:
+    match reply:
+        case ["turn", player, moves, information_set]:
+            return Turn(player, [(Move(move), state) for move, state in moves], information_set)
+        case ["end", payoffs, player]:
+            return End(tuple(payoffs), player)
+        case ["chance", outcomes]:
+            return Chance([(Move(move), odds, state) for move, odds, state in outcomes])
+        case ["simultaneous", names, states]:
+            choices = [list(map(Move, moves)) for moves in names]
+            return Simultaneous(choices, dict(zip(product(*choices), states, strict=True)))
+    _, place, message = reply
+    return RuleError(message, place and Location(*place))

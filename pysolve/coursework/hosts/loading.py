@@ -1,0 +1,110 @@
+"""Loading a student's Python, behind a screen that stops accidents and idle curiosity, and no more."""
+
+import os
+import site
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+_FOLDER = Path.cwd()
+_PACKAGE = Path(__file__).resolve().parents[2]
+_REFUSED = (
+    "subprocess.",
+    "socket.",
+    "os.system",
+    "os.exec",
+    "os.fork",
+    "os.posix_spawn",
+    "os.spawn",
+    "os.kill",
+    "os.link",
+    "os.symlink",
+    "ctypes.dlsym",
+    "ctypes.call_function",
+    "resource.",
+)
+_CHANGES = ("os.remove", "os.rename", "os.rmdir", "os.mkdir", "os.chmod", "os.chown", "os.truncate")
+
+
+class Unusable(Exception):
+    """Why the submission cannot be asked anything."""
+
+
+def load_module(name: str, sandbox: bool, *, with_pysolve: bool = False) -> tuple[ModuleType, str | None]:
+    """The student's module, and the error that cut its top level short, if one did."""
+    path = _FOLDER / name
+    module = sys.modules["submission"] = ModuleType("submission")
+    module.__file__ = str(path)
+    sys.path.insert(0, str(path.parent))
+    if sandbox:
+        sys.addaudithook(_screen(with_pysolve))
+    try:
+        exec(compile(path.read_text(encoding="utf-8"), path, "exec"), vars(module))
+    except MemoryError:
+        raise
+    except BaseException as error:
+        return module, describe(error)
+    return module, None
+
+
+def load_function(name: str, sandbox: bool, wanted: str) -> tuple[Callable[..., Any], list[str]]:
+    """A function and remarks. A trial run at the foot of the file may fail without harm."""
+    module, error = load_module(name, sandbox)
+    function = getattr(module, wanted, None)
+    if not callable(function):
+        raise Unusable(error or f"{name} does not define the function {wanted}")
+    return function, [f"the file's top level stopped early: {error}"] if error else []
+
+
+def attempt(action: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    try:
+        return action()
+    except MemoryError:
+        raise
+    except BaseException as error:
+        return {"error": describe(error)}
+
+
+def describe(error: BaseException) -> str:
+    """An exception, with the last line of the student's that it passed through."""
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    text = "it called exit" if isinstance(error, SystemExit) else f"{type(error).__name__}: {error}"
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+        text = f"syntax error: {error.msg}"
+    for file, line in reversed(places):
+        if Path(file).is_relative_to(_FOLDER):
+            return f"{Path(file).relative_to(_FOLDER)}:{line}: {text}"
+    return text
+
+
+def _screen(with_pysolve: bool) -> Callable[[str, tuple[Any, ...]], None]:
+    libraries = [os.path.dirname(os.__file__), *site.getsitepackages(), *filter(_holds_packages, sys.path)]
+    readable = [Path(folder).resolve() for folder in libraries] + [_PACKAGE]
+    hidden = [_PACKAGE / "data" / "examples", _PACKAGE / "coursework"] if with_pysolve else [_PACKAGE]
+
+    def check(file: Any, reading: bool) -> None:
+        if isinstance(file, int | None):
+            return
+        path = Path(os.path.realpath(os.fsdecode(file)))
+        library = any(map(path.is_relative_to, readable)) and not any(map(path.is_relative_to, hidden))
+        if not (path.is_relative_to(_FOLDER) or str(path) == os.devnull or (reading and library)):
+            raise PermissionError("a submission may not use files outside its own folder")
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            check(arguments[0], reading=not arguments[2] & (os.O_WRONLY | os.O_RDWR | os.O_CREAT))
+        elif event in _CHANGES:
+            for file in arguments[: 2 if event == "os.rename" else 1]:
+                check(file, reading=False)
+        elif event.startswith(_REFUSED):
+            raise PermissionError(f"a submission may not use {event}")
+
+    return hook
+
+
+def _holds_packages(folder: str) -> bool:
+    return folder.endswith(("site-packages", "dist-packages"))

@@ -1,0 +1,199 @@
+"""A strategy is asked for its move wherever some replies lead, and the game that is left is solved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pysolve.api.loading import open_source
+from pysolve.api.solvers import choose_solver
+from pysolve.bridge.codec import from_tokens
+from pysolve.coursework.assignment import Assignment
+from pysolve.coursework.kinds.main_file import main_file
+from pysolve.coursework.marks import Counterexample, Mark, clipped, part
+from pysolve.coursework.runners import PrologRunner, Runner, running
+from pysolve.coursework.submissions import Submission
+from pysolve.formats.explicit import ExplicitRules
+from pysolve.model.errors import InputError, LimitReached, NotApplicable, describe_play
+from pysolve.model.moves import Move, find_move, notation
+from pysolve.model.numbers import Exact, exact, show_value
+from pysolve.model.place import Place
+from pysolve.model.rules import Chance, End, Node, State, Turn, mover, successors
+from pysolve.model.terms import Term
+from pysolve.reference.retrograde import Retrograde
+
+
+@dataclass
+class _Play:
+    """The game that is left when one player follows the strategy. A position's number is its index."""
+
+    seat: int
+    places: list[Place]
+    nodes: list[Node] = field(default_factory=list)
+    # The positions where the strategy was asked, each with the one that its move leads to.
+    choices: dict[int, int] = field(default_factory=dict)
+    # Where it gave no legal move: the mistake, and what happened.
+    refusals: dict[int, tuple[str, str]] = field(default_factory=dict)
+
+
+class Judge:
+    def __init__(self, assignment: Assignment) -> None:
+        assert assignment.game is not None
+        self.assignment = assignment
+        self.session = open_source(*assignment.game, assignment.setup)._session
+        # Students see the states of the Prolog form, whatever the format of the rules.
+        self.rules = self.session.prolog_rules()
+        if self.rules.traits.hidden or self.rules.traits.simultaneous:
+            raise NotApplicable("a strategy assignment needs a game without hidden or simultaneous moves")
+        self.solver = choose_solver(self.session, self.session.options())
+        self.start = Place.start(self.rules)
+        answer = self.solver.solve_each([self.start])[0]
+        self.slack = 4 * answer.error
+        players, first = self.rules.players, mover(self.start.node()) or 0
+        for name in set(assignment.players) - set(players):
+            raise InputError(f"there is no player {name}", hint=f"the players are {', '.join(players)}")
+        wins = not self.rules.traits.chance and max(answer.values) > self.rules.traits.par
+        favoured = max(range(len(players)), key=lambda seat: (wins * answer.values[seat], seat == first))
+        self.seats = [players.index(name) for name in assignment.players] or [favoured]
+
+    def judge(self, submission: Submission) -> Mark:
+        assignment = self.assignment
+        sign = r"^(def +)?choose *\("
+        main, remarks = main_file(assignment, submission, ("prolog", "python"), sign, ".pl or .py file")
+        with running(submission, main, assignment.limits, self._about) as runner:
+            self._start(runner)
+            remarks += runner.remarks()
+            plays = [self._follow(runner, seat) for seat in self.seats]
+        faults = [fault for play in plays if (fault := self._fault(play))]
+        asked = sum(len(play.choices) + len(play.refusals) for play in plays)
+        legal = sum(len(play.choices) for play in plays)
+        best = sum(map(self._best_moves, plays)) if faults else asked
+        outcome = (
+            f"{best:,} of {asked:,} moves keep the value" if faults else "gets the value against every reply"
+        )
+        parts = [
+            part(assignment, "legal", legal == asked, legal / (asked or 1), f"{legal:,} of {asked:,} moves"),
+            part(assignment, "value", not faults, best / (asked or 1), outcome),
+        ]
+        mistakes = list(dict.fromkeys(name for name, _ in faults))
+        example = faults[0][1] if faults else None
+        return Mark(submission.student, parts, mistakes, None, example, list(map(clipped, remarks)))
+
+    def _start(self, runner: Runner) -> None:
+        if not isinstance(runner, PrologRunner):
+            runner.start("strategy", self.assignment.sandbox)
+            return
+        # The rules are no secret, and a strategy that searches needs them.
+        for file, name, arguments in self.rules.worker._preparations:
+            runner.call(file, name, *arguments)
+        runner.admit(self.assignment.sandbox)
+        runner.start("choose", 2, "rules")
+
+    def _follow(self, runner: Runner, seat: int) -> _Play:
+        play = _Play(seat, [self.start])
+        numbers = {self.start.state: 0}
+
+        def number(place: Place, move: Move, state: State) -> int:
+            if state not in numbers:
+                numbers[state] = len(play.places)
+                play.places.append(place.child(move, state))
+            return numbers[state]
+
+        for index, place in enumerate(play.places):
+            if index == self.assignment.positions:
+                message = f"play can reach more than {index:,} positions"
+                raise LimitReached(message, hint="raise positions in the assignment")
+            node = place.node()
+            if isinstance(node, Turn) and node.player == seat:
+                chosen = self._choice(runner, place, [move for move, _ in node.moves])
+                if not isinstance(chosen, Move):
+                    play.refusals[index] = chosen
+                    play.nodes.append(End((0,) * len(self.rules.players)))
+                    continue
+                node = Turn(seat, [(chosen, dict(node.moves)[chosen])])
+                play.choices[index] = number(place, *node.moves[0])
+            if isinstance(node, Turn):
+                node = Turn(node.player, [(move, number(place, move, state)) for move, state in node.moves])
+            elif isinstance(node, Chance):
+                node = Chance(
+                    [(m, odds, number(place, m, state)) for m, odds, state in node.outcomes if odds]
+                )
+            play.nodes.append(node)
+        return play
+
+    def _choice(self, runner: Runner, place: Place, legal: Sequence[Move]) -> Move | tuple[str, str]:
+        if isinstance(runner, PrologRunner):
+            reply = runner.ask("choose", place.state)
+        else:
+            state = _plain(self.rules.worker.call("states", "state_of", place.state))
+            reply = runner.ask("choose", place.state, state)
+        if reply.get("move") is None:
+            return "no_move", reply.get("error", "choose returned None")
+        given = reply["move"]
+        if not isinstance(runner, PrologRunner):
+            as_data = [move for move, *_ in self._about(place.state)[2]]
+            if given in as_data:
+                return legal[as_data.index(given)]
+        written = (
+            given if isinstance(given, str) else notation(tuple(given) if isinstance(given, list) else given)
+        )
+        illegal = f"you play {written}, but the legal moves are {describe_play(legal)}"
+        return find_move(written, legal) or ("illegal_move", illegal)
+
+    def _about(self, position: str) -> list[Any]:
+        player, ending, moves = self.rules.worker.call("states", "about", position)
+        results = [[_plain(move), odds, _plain(state), after] for move, odds, state, after in moves]
+        return [player and _plain(player), ending and _plain(ending), results]
+
+    def _values(self, play: _Play, positions: Sequence[int]) -> list[Exact]:
+        """What best play gets the player from these positions."""
+        answers = self.solver.solve_each([play.places[position] for position in positions])
+        return [exact(answer.values[play.seat]) for answer in answers]
+
+    def _best_moves(self, play: _Play) -> int:
+        before, after = (
+            self._values(play, list(play.choices)),
+            self._values(play, list(play.choices.values())),
+        )
+        return sum(new >= old - self.slack for old, new in zip(before, after, strict=True))
+
+    def _fault(self, play: _Play) -> tuple[str, Counterexample] | None:
+        """The first move that costs some of the value of the start. A slip need not be punished."""
+        for position, (name, text) in play.refusals.items():
+            return name, self._example(play.places[position], text)
+        left = ExplicitRules(self.rules.players, play.nodes)
+        solved = Retrograde(left)
+        solved.settle(Place.start(left))
+        gets = {state: solved.values[play.seat][number] for state, number in solved.graph.number.items()}
+        slack = self.slack + solved.error
+        (value,) = self._values(play, [0])
+        if gets[0] >= value - slack:
+            return None
+        queue, seen = [(0, self.start, value)], {0}
+        for position, place, due in queue:
+            node = play.nodes[position]
+            for move, result in successors(node):
+                (worth,) = self._values(play, [result])
+                if position in play.choices and worth < due - slack:
+                    text = f"you play {move}, which is worth {show_value(worth)}, but "
+                    text += f"{self.solver.best_move(place)} gets at least {show_value(due)}"
+                    return "gives_up_value", self._example(place, text)
+                owed = worth if isinstance(node, Chance) else due
+                if result not in seen and gets[result] < owed - slack:
+                    seen.add(result)
+                    queue.append((result, place.child(move, play.places[result].state), owed))
+        text = f"from here your moves can be led round for ever, though the game is worth {show_value(value)}"
+        return "makes_no_progress", self._example(queue[-1][1], text)
+
+    def _example(self, place: Place, text: str) -> Counterexample:
+        return Counterexample.after(place.played(), f"{text}.", self.rules.show(place.state))
+
+
+def _plain(tokens: list[Any]) -> Any:
+    """A term for a student's Python: `take(3,1)` is the name and then the arguments, as moves are written."""
+
+    def convert(term: Any) -> Any:
+        if isinstance(term, Term):
+            return [term.name, *map(convert, term.args)]
+        return list(map(convert, term)) if isinstance(term, list) else getattr(term, "name", term)
+
+    return convert(from_tokens(tokens))

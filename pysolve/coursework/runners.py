@@ -1,0 +1,150 @@
+"""Talking to a submission in Prolog or in Python, each in a confined process."""
+
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from pysolve.bridge.codec import read_message
+from pysolve.bridge.installation import find_prolog
+from pysolve.bridge.worker import Request, Worker
+from pysolve.coursework.confinement import ConfinedProcess, Limits, Stopped
+from pysolve.coursework.submissions import Submission, language_of
+from pysolve.model.errors import PysolveError
+from pysolve.model.files import bundled
+from pysolve.model.source import Source
+
+_LOCALE = {"LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"}
+
+
+@contextmanager
+def running(
+    submission: Submission, main: str, limits: Limits, oracle: Callable[[Any], Any] | None = None
+) -> Iterator["Runner"]:
+    """A process for the file `main`, in a temporary folder that holds the submission's files as UTF-8."""
+    with tempfile.TemporaryDirectory(prefix="pysolve-", ignore_cleanup_errors=True) as temporary:
+        folder = Path(temporary).resolve() / "work"
+        try:
+            for name, text in submission.files.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_text(text, encoding="utf-8")
+        except (FileExistsError, NotADirectoryError, IsADirectoryError):
+            raise Stopped("a file and a folder in it have the same name") from None
+        source = Source(main, submission.files[main], folder / main)
+        prolog = language_of(main) == "prolog"
+        runner = PrologRunner(source, limits) if prolog else PythonRunner(source, limits, oracle)
+        try:
+            yield runner
+        finally:
+            runner.stop()
+
+
+def _folder_of(source: Source) -> Path:
+    assert source.path is not None
+    return source.path.parents[source.name.count("/")]
+
+
+def refusal(error: object) -> Stopped:
+    return Stopped(f"it does not load:\n{error}")
+
+
+class PrologRunner(Worker):
+    """Unlike a game's worker, it is never started again: its limits are for the whole submission."""
+
+    def __init__(self, source: Source, limits: Limits) -> None:
+        super().__init__(source)
+        host = bundled("prolog") / "coursework" / "submission.pl"
+        flags = ["-q", "-f", "none", "--no-packs", "--no-signals", "--no-tty", "-t", "halt"]
+        command = [find_prolog().executable, *flags, "-g", "bridge_server:serve(3, 4)", str(host)]
+        self._process = self._confined = ConfinedProcess(command, _folder_of(source), limits, _LOCALE)
+
+    def admit(self, sandbox: bool, given: Sequence[tuple[str, int]] = ()) -> None:
+        """From now on, files in the submission's folder are loaded as a student's."""
+        self.call("admission", "admit", str(_folder_of(self.source)), sandbox, given)
+
+    def start(self, name: str, arity: int, supply: str | Sequence[tuple[str, int]]) -> None:
+        try:
+            defined = self.call("submission", "load", str(self.source.path), name, arity, supply)
+        except PysolveError as error:
+            raise refusal(error) from None
+        if not defined:
+            raise Stopped(f"it does not define {name}/{arity}")
+
+    def remarks(self) -> list[str]:
+        return list(self.call("admission", "remarks"))
+
+    def ask(self, name: str, *arguments: Any) -> Any:
+        try:
+            return self.call("submission", name, *arguments)
+        except PysolveError as error:
+            raise Stopped(error.message) from None
+
+    def close(self) -> None:
+        """The bridge closes a worker after any fault, but how the process ended is still to be read."""
+
+    def stop(self) -> None:
+        self._confined.stop()
+
+    def _exchange(self, request: Request) -> tuple[str, Any]:
+        with self._confined.turn() as budget:
+            kind, reply = super()._exchange(request)
+            if kind == "halted":
+                raise Stopped("it called halt, which stops Prolog")
+            if kind == "error" and reply["kind"] == "memory":
+                raise budget.out_of_memory()
+        return kind, reply
+
+
+class PythonRunner:
+    """Requests and replies are lines of JSON. `oracle` answers what the submission asks about the game."""
+
+    def __init__(self, source: Source, limits: Limits, oracle: Callable[[Any], Any] | None = None) -> None:
+        self.source = source
+        self._oracle = oracle
+        self._remarks: list[str] = []
+        environment = _LOCALE | {
+            "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+            "PYSOLVE_SWIPL": os.environ.get("PYSOLVE_SWIPL", ""),
+        }
+        command = [sys.executable, "-B", "-P", "-m", "pysolve.coursework.hosts.main"]
+        self._process = ConfinedProcess(command, _folder_of(source), limits, environment)
+
+    def start(self, kind: str, sandbox: bool, *arguments: Any) -> Any:
+        reply = self.ask("load", kind, self.source.name, sandbox, *arguments)
+        if "error" in reply:
+            raise refusal(reply["error"])
+        self._remarks = [str(remark) for remark in reply["remarks"]]
+        return reply
+
+    def remarks(self) -> list[str]:
+        return self._remarks
+
+    def ask(self, name: str, *arguments: Any) -> Any:
+        message: Any = [name, *arguments]
+        while True:
+            with self._process.turn() as budget:
+                self._process.send(json.dumps(message, default=_fraction) + "\n", budget)
+                kind, reply = read_message(self._process.receive(budget))
+                if kind == "memory":
+                    raise budget.out_of_memory()
+            if kind == "ok" or self._oracle is None:
+                return reply
+            message = self._oracle(reply)
+
+    def stop(self) -> None:
+        self._process.stop()
+
+
+Runner = PrologRunner | PythonRunner
+
+
+def _fraction(number: Fraction) -> dict[str, list[str]]:
+    return {"/": [f"{number.numerator:x}", f"{number.denominator:x}"]}
