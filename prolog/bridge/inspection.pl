@@ -1,6 +1,8 @@
 :- module(bridge_inspection,
           [ rival_endings/2,            % +Text, -Endings
-            unused_clauses/2            % +Texts, -Clauses
+            unused_clauses/2,           % +Texts, -Clauses
+            start_varies/1,             % -Varies
+            inferences/1                % -Count
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
@@ -9,9 +11,9 @@
 :- use_module(game, [loaded_module/1]).
 :- use_module(wire, [text_position/2]).
 
-/** <module> What `check` warns about: endings that conflict, and clauses that never fire
+/** <module> What only `check` asks: endings that conflict, idle clauses, a start that varies
 
-Both ask the rules for answers that play never needs, so an error or an
+These ask the rules for answers that play never needs, so an error or an
 endless search there is no fault, and is passed over.
 */
 
@@ -72,6 +74,26 @@ rule_clause(Name, State, Module:Body, Reference) :-
     \+ predicate_property(Module:Head, tabled),
     arg(1, Head, State),
     clause(Module:Head, Body, Reference).
+
+%!  start_varies(-Varies:boolean) is det.
+%
+%   Whether initial/1 changes its answer, as when it shuffles.
+
+start_varies(Varies) :-
+    (   tried(by_rules(initial(First)), true),
+        between(1, 20, _),
+        tried(by_rules(initial(Again)), true),
+        Again \=@= First
+    ->  Varies = true
+    ;   Varies = false
+    ).
+
+%!  inferences(-Count) is det.
+%
+%   The work done so far, in a measure that does not depend on the machine.
+
+inferences(Count) :-
+    statistics(inferences, Count).
 
 % Finished is `true` if Goal succeeded, and `false` if it could not be run to an answer.
 tried(Goal, Finished) :-

@@ -1,17 +1,19 @@
 """`check`: look for faults in the rules, then hold solvers to the Python reference."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 from typing import Any
 
 from pysolve.analysis.agreement import answers_of, compare_answers, region
-from pysolve.analysis.claims import SymmetryCheck, check_parts
 from pysolve.analysis.information import check_information
 from pysolve.analysis.lockstep import Twins
+from pysolve.analysis.parts import check_parts, check_parts_by_moves
 from pysolve.analysis.problems import Finding, Problem, Problems
 from pysolve.analysis.survey import DEFAULT_POSITIONS, Survey
+from pysolve.analysis.symmetry import SymmetryCheck, check_mirrors
 from pysolve.model.errors import LimitReached, NotApplicable, RuleError
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, successors
@@ -20,7 +22,8 @@ from pysolve.reference.exact import ExactSolver
 from pysolve.reference.graph import BATCH, Graph
 
 REFERENCE = "the Python reference"
-_ASKED_AGAIN = 8 * BATCH
+# Costly tests go over this many positions at the start, and as many again spread over the rest.
+_SPOT_CHECKS = 4 * BATCH
 _MOST_UNUSED = 10
 
 Solvers = Mapping[str, Callable[[], Solver]]
@@ -48,13 +51,16 @@ def check(
     inspector: Any = None,
     limit: int = DEFAULT_POSITIONS,
     seed: int = 0,
+    too_slow: Callable[[], bool] | None = None,
 ) -> Findings:
     """`solvers` are made when the rules have passed; all but the first may decline with NotApplicable.
 
     `twin` is the Prolog form of rules that run in Python. `inspector` may have the methods
-    `conflict(state)` and `unused(states)`, which give warnings.
+    `conflict(state)` and `unused(states)`, which give warnings, `start_varies()`, and `mirrors()` for
+    the declared symmetries as functions.
     """
-    checker = _Checker(start, twin, inspector, limit, seed)
+    walked = start if twin is None else Twins(start.rules, twin).place(start, start.state_in(twin))
+    checker = _Checker(start.rules, Survey(walked, limit, seed, too_slow), inspector)
     try:
         checker.run(solvers)
     except RuleError as fault:
@@ -67,13 +73,9 @@ def check(
 
 
 class _Checker:
-    def __init__(self, start: Place, twin: Rules | None, inspector: Any, limit: int, seed: int) -> None:
-        self.rules = start.rules
-        self.inspector = inspector
-        self.paired = twin is not None
-        if twin is not None:
-            start = Twins(self.rules, twin).place(start, start.state_in(twin))
-        self.survey = Survey(start, limit, seed)
+    def __init__(self, rules: Rules, survey: Survey, inspector: Any) -> None:
+        self.rules, self.survey, self.inspector = rules, survey, inspector
+        self.paired = survey.rules is not rules
         self.problems, self.warnings = Problems(), Problems()
         self.unused: Sequence[str] = ()
         self.solvers: list[str] = []
@@ -97,7 +99,12 @@ class _Checker:
                     inspect(place, node)
                 except RuleError as fault:
                     self.problems.add_fault(fault, place if fault.moves is None else None)
-        self._ask_again()
+        if not self.paired:
+            self._ask_again()
+        if traits.symmetry:
+            symmetry.settle()
+            if not self.problems and hasattr(self.inspector, "mirrors"):
+                check_mirrors(self._spot_checks(), self.inspector.mirrors(), survey.limit, self.problems)
         for player in range(len(self.rules.players)) if traits.hidden else ():
             self.tried_everything &= check_information(survey, player, self.problems)
         if self.problems:
@@ -111,6 +118,8 @@ class _Checker:
         if traits.parts:
             self.tried_everything &= check_parts(graph, survey.limit, self.problems)
             graph.forget_from(solvable)
+            if not (self.problems or (survey.complete and self.tried_everything)):
+                check_parts_by_moves(survey.places, self.rules, 2 * survey.limit, self.problems)
         if solvable and not self.problems:
             self._hold_to_reference(graph, solvers)
 
@@ -159,6 +168,12 @@ class _Checker:
     def _own(self, state: State) -> State:
         return state[0] if self.paired else state
 
+    def _spot_checks(self) -> list[Place]:
+        """Some of the positions, in the rules' own form."""
+        places = self.survey.places
+        chosen = places[:_SPOT_CHECKS] + places[_SPOT_CHECKS :: len(places) // _SPOT_CHECKS + 1]
+        return [Place(self.rules, self._own(place.state), place.parent, place.move) for place in chosen]
+
     def _states(self) -> dict[State, None]:
         return dict.fromkeys(map(self._own, self.survey.nodes))
 
@@ -182,18 +197,25 @@ class _Checker:
 
     def _ask_again(self) -> None:
         """In the opposite order, so that rules which keep a count or roll dice give other answers."""
-        if self.paired:
-            return
         ask = getattr(self.rules, "fresh_nodes", self.rules.nodes)
-        places = self.survey.places[:_ASKED_AGAIN]
+        places = self.survey.places
         again = ask([place.state for place in reversed(places)])
         for place, node in zip(places, reversed(again), strict=True):
             before = self.survey.nodes[place.state]
             if not isinstance(before, RuleError) and node != before:
-                hint = "a rule must depend on the state alone, not on random numbers or on what ran before"
-                self.problems.add(
-                    "unstable", "the rules answer differently when asked again here", place, hint
-                )
+                self._unstable("the rules answer differently when asked again here", place)
+        for place in self._spot_checks() if self.rules.traits.estimate else ():
+            # An estimate that fails has its own warning.
+            with suppress(RuleError):
+                if len({self.rules.estimate(place.state, 0) for _ in range(2)}) > 1:
+                    self._unstable("the estimate is different when asked again here", place)
+        if hasattr(self.inspector, "start_varies") and self.inspector.start_varies():
+            hint = "shuffle or roll with chance/4, so that every start is weighed"
+            self.problems.add("unstable", "initial/1 gives another start when asked again", None, hint)
+
+    def _unstable(self, message: str, place: Place) -> None:
+        hint = "a rule must depend on the state alone, not on random numbers or on what ran before"
+        self.problems.add("unstable", message, place, hint)
 
     def _meets(self, kind: type) -> bool:
         return any(isinstance(node, kind) for node in self.survey.nodes.values())

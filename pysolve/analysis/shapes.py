@@ -46,6 +46,22 @@ def compare_shapes(
     return Likeness(other, parted - 1, (ours, theirs))
 
 
+def first_unlike(
+    start: Place, pairs: Iterable[tuple[Place, Place]]
+) -> tuple[Place, Place, tuple[Place, Place]] | None:
+    """The first of these pairs of positions, in one finite game, that are different games, and where."""
+    shapes = _Shapes(count_moves=False)
+    shapes.explore(start, math.inf, lambda node: node)
+    # A position never parts from itself, so this goes on until every class is final.
+    shapes.refine(0, math.inf)
+    numbers = {place.state: number for number, place in enumerate(shapes.places)}
+    for left, right in pairs:
+        ours, theirs = numbers.get(left.state), numbers.get(right.state)
+        if ours is not None and theirs is not None and shapes.parting(ours, theirs) < math.inf:
+            return left, right, shapes.witness(ours, theirs)
+    return None
+
+
 class _Shapes:
     """Both games in one graph. After round k, positions share a class if they agree for k more moves."""
 
@@ -59,7 +75,7 @@ class _Shapes:
         # For each position, the rounds in which its class changed, with the new classes.
         self._history: list[list[tuple[int, int]]] = []
 
-    def explore(self, start: Place, limit: int, adapt: Callable[[Node], Node]) -> float:
+    def explore(self, start: Place, limit: float, adapt: Callable[[Node], Node]) -> float:
         """Add one side, and say to how many moves from its start every position was seen."""
         first = len(self.places)
         numbers: dict[State, int] = {start.state: first}
@@ -125,7 +141,7 @@ class _Shapes:
     def witness(self, left: int, right: int) -> tuple[Place, Place]:
         """Follow, on each side, a move that the other side matches for longest but not for ever."""
         places = [self.places[left], self.places[right]]
-        while rounds := int(self._parting(left, right)):
+        while rounds := int(self.parting(left, right)):
             ours, theirs = self._reach(left, rounds - 1), self._reach(right, rounds - 1)
             surplus = [
                 [
@@ -140,7 +156,7 @@ class _Shapes:
                 for a in surplus[0] or self._children[left]
                 for b in surplus[1] or self._children[right]
             ]
-            chosen = max(pairs, key=lambda pair: self._parting(*pair))
+            chosen = max(pairs, key=lambda pair: self.parting(*pair))
             for side, child in enumerate(chosen):
                 state = self.places[child].state
                 places[side] = next(place for place in places[side].children() if place.state == state)
@@ -172,6 +188,7 @@ class _Shapes:
         history = self._history[position]
         return history[bisect_right(history, (rounds, math.inf)) - 1][1]
 
-    def _parting(self, left: int, right: int) -> float:
+    def parting(self, left: int, right: int) -> float:
+        """The round in which two positions fell into different classes."""
         changes = sorted(rounds for position in (left, right) for rounds, _ in self._history[position])
         return next((r for r in changes if self._class(left, r) != self._class(right, r)), math.inf)

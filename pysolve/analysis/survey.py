@@ -17,9 +17,18 @@ _TRIES_TO_PLAY_ON = 6
 
 
 class Survey:
-    """Breadth first, so the first play found to a position is a shortest one."""
+    """Breadth first, so the first play found to a position is a shortest one.
 
-    def __init__(self, start: Place, limit: int = DEFAULT_POSITIONS, seed: int = 0) -> None:
+    If the rules prove `too_slow` on the way, the limit comes down to the positions visited so far.
+    """
+
+    def __init__(
+        self,
+        start: Place,
+        limit: int = DEFAULT_POSITIONS,
+        seed: int = 0,
+        too_slow: Callable[[], bool] | None = None,
+    ) -> None:
         if isinstance(limit, bool) or not isinstance(limit, int) or limit < 1:
             raise InputError(f"positions must be a whole number of at least 1, not {limit!r}")
         if not isinstance(seed, int):
@@ -33,6 +42,7 @@ class Survey:
         self.complete = False
         # The last place of each random play.
         self.plays: list[Place] = []
+        self._too_slow = too_slow
         self._random = random.Random(seed)
         self._tick = budget().tick
 
@@ -70,6 +80,8 @@ class Survey:
                     if state not in found:
                         found.add(state)
                         queue.append(place.child(move, state))
+            if self._too_slow and self._too_slow():
+                self.limit = len(self.places)
         self.complete = len(self.places) == len(queue)
 
     def _random_plays(self) -> Iterator[tuple[Place, Node | RuleError]]:

@@ -27,7 +27,8 @@ class Checking(PositionBase):
         """Look for faults in the rules, and hold the engines to the Python reference solver.
 
         `against` compares the rules with other rules instead: a position, or anything that `load` takes.
-        A game of more than `positions` positions is sampled, as `seed` decides.
+        A game of more than `positions` positions is sampled, as `seed` decides. By default that is
+        50,000 positions, or fewer if the rules are slow.
         """
         from pysolve.analysis.survey import DEFAULT_POSITIONS
 
@@ -38,15 +39,16 @@ class Checking(PositionBase):
             if against is not None:
                 return self._compare(against, limit, seed)
             try:
-                return self._check(engine, limit, seed)
+                return self._check(engine, limit, seed, may_shrink=positions is None)
             except LimitReached:
                 # Tables that filled the memory must not stay.
                 self._session.forget()
                 raise
 
-    def _check(self, engine: str | None, limit: int, seed: int) -> "CheckReport":
+    def _check(self, engine: str | None, limit: int, seed: int, may_shrink: bool) -> "CheckReport":
         from pysolve.analysis.checking import check
         from pysolve.api.reports import check_report
+        from pysolve.bridge.inspection import slowness_test
 
         session = self._session
         chosen = [session.options(engine=engine)]
@@ -55,7 +57,9 @@ class Checking(PositionBase):
         solvers = {f"the {each.engine} engine": partial(choose_solver, session, each) for each in chosen}
         has_twin = session.definition.rules is not None and chosen[0].engine == "prolog"
         twin = session.prolog_rules() if has_twin else None
-        findings = check(self._place, solvers, twin, _inspector(session), limit, seed)
+        in_prolog = has_twin or session.definition.rules is None
+        too_slow = slowness_test(session.prolog_rules()) if may_shrink and in_prolog else None
+        findings = check(self._place, solvers, twin, _inspector(session), limit, seed, too_slow)
         shared_rules = session.definition.rules is None or chosen[0].engine == "python"
         return check_report(findings, has_twin, shared_rules, seed)
 
@@ -80,4 +84,4 @@ def _inspector(session: Session) -> object:
         return session.rules
     from pysolve.bridge.inspection import PrologInspector
 
-    return PrologInspector(session.prolog_rules(), session.name)
+    return PrologInspector(session.prolog_rules(), session.name, session.setup.state is not None)

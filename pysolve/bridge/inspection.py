@@ -1,13 +1,23 @@
 """The questions that only `check` asks of a Prolog rules file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pysolve.bridge.rules import PrologRules
 from pysolve.model.rules import State
 
+# What the breadth-first part of a check may cost, unless the user says how many positions to check.
+_INFERENCES = 30_000_000
+
+
+def slowness_test(rules: PrologRules) -> Callable[[], bool]:
+    """A test of whether the rules have, from now on, used up the work that a check allows them."""
+    most = rules.worker.call("inspection", "inferences") + _INFERENCES
+    return lambda: bool(rules.worker.call("inspection", "inferences") > most)
+
 
 class PrologInspector:
-    def __init__(self, rules: PrologRules, file: str) -> None:
+    def __init__(self, rules: PrologRules, file: str, start_given: bool) -> None:
+        self._start_given = start_given
         self._worker = rules.worker
         self._file = file
 
@@ -17,6 +27,9 @@ class PrologInspector:
             case [first, rival]:
                 return f"the endings {first} and {rival} both hold here; the first one counts"
         return None
+
+    def start_varies(self) -> bool:
+        return not self._start_given and bool(self._worker.call("inspection", "start_varies"))
 
     def unused(self, states: Sequence[State]) -> list[str]:
         """A sentence for each clause that fires in none of these states."""

@@ -201,3 +201,47 @@ def test_positions_that_look_alike_but_offer_different_moves(members):
 
 def test_a_player_remembers_their_own_moves():
     assert checked(hidden_deal("a", view=lambda state, player: "nothing")).problems == []
+
+
+def test_rules_that_answer_differently_far_from_the_start():
+    game, calls = Listed({0: None}), count()
+    game.node = lambda state: End((next(calls), 0)) if state == 3000 else Turn(0, {"go": state + 1})
+    assert first_problem(game) == ("unstable", ["go"] * 3000)
+
+
+def test_an_estimate_that_answers_differently_each_time():
+    calls = count()
+    game = Listed({0: Turn(0, {"go": 1}), 1: DRAW}, estimate=lambda state, player: next(calls))
+    assert first_problem(game) == ("unstable", [])
+
+
+@pytest.mark.parametrize("right, kinds", [(30, []), (31, ["symmetry"])])
+def test_a_symmetry_is_settled_however_late_the_games_differ(right, kinds):
+    nodes = {(side, n): Turn(0, {"on": (side, n - 1)}) if n else DRAW for side in "lr" for n in range(32)}
+    game = Listed(
+        {"start": Turn(0, {"l": ("l", 30), "r": ("r", right)})} | nodes,
+        canonical=lambda state: ("l", 30) if state == ("r", right) else state,
+    )
+    found = checked(game, limit=100)
+    assert ([problem.kind for problem in found.problems], found.warnings) == (kinds, [])
+
+
+def test_false_parts_in_the_opening_of_a_sampled_game():
+    class Heaps:
+        players = ("a", "b")
+        initial = (0, (12, 13, 14, 15, 16))
+        linked = False
+
+        def node(self, state):
+            player, heaps = state
+            moves = {i: (*heaps[:i], heap - 1, *heaps[i + 1 :]) for i, heap in enumerate(heaps) if heap}
+            if self.linked and len(heaps) > 1 and heaps[0] == 12:
+                moves["both"] = (11, heaps[1] - 1, *heaps[2:])
+            return Turn(player, {m: (1 - player, h) for m, h in moves.items()}) if moves else lost_by(player)
+
+        def parts(self, state):
+            return [(0, (heap,)) for heap in state[1]]
+
+    assert checked(Heaps, limit=200).problems == []
+    Heaps.linked = True
+    assert first_problem(Heaps, limit=200) == ("parts", [])

@@ -150,3 +150,41 @@ def test_strategies_under_hidden_information():
     sizes = pysolve.load("kuhn_poker").count(strategies=True)
     assert list(sizes.strategies.values()) == [3**3, 4**3]
     assert list(sizes.full_strategies.values()) == [4**3, 4**3]
+
+
+def test_a_start_that_is_shuffled():
+    rules = "initial(N) :- random_between(1, 30, N).\nmove(N, M) :- succ(M, N).\n"
+    assert [problem.kind for problem in checked(rules).problems] == ["unstable"]
+    with pysolve.loads(rules, format="prolog", state="3") as game:
+        assert game.check().ok
+
+
+def test_slow_rules_get_a_smaller_sample_unless_the_size_is_given(monkeypatch):
+    monkeypatch.setattr("pysolve.bridge.inspection._INFERENCES", 10_000)
+    with pysolve.loads("initial(1500).\nmove(N, M) :- succ(M, N).\n", format="prolog") as game:
+        sampled, whole = game.check(), game.check(positions=2000)
+    assert sampled.ok and not sampled.complete and sampled.positions < 500
+    assert (whole.complete, whole.positions) == (True, 1501)
+
+
+@pytest.mark.parametrize("image, kinds", [("41 - i", []), ("i % 40 + 1", ["symmetry"])])
+def test_a_symmetry_is_held_to_images_that_the_sample_never_meets(image, kinds):
+    # Play starts at one end of the road, so no two positions near the start share a key.
+    rules = f"""
+game road
+players a, b
+let Spot = 1..40
+state home: Spot = 1
+state at: Spot = 1
+state seen: set of Spot = {{1}}
+state stops: bag[2] of Spot = [1, 2]
+move walk(to in Spot - seen) if abs(to - at) <= 3:
+    at := to
+    seen |= {{to}}
+stuck loses
+symmetry i in Spot -> {image}
+"""
+    with pysolve.loads(rules, format="game") as game:
+        problems = game.check(engine="python", positions=20).problems
+    assert [problem.kind for problem in problems] == kinds
+    assert all(problem.location.line == 13 for problem in problems)

@@ -20,7 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--engine", choices=ENGINES, help="check only this engine (default: prolog, and native if it applies)"
     )
-    add("--positions", type=int, metavar="N", help=f"sample a larger game (default: {DEFAULT_POSITIONS:,})")
+    add(
+        "--positions",
+        type=int,
+        metavar="N",
+        help=f"sample a larger game (default: {DEFAULT_POSITIONS:,}, or fewer for slow rules)",
+    )
     add("--seed", type=int, default=0, metavar="N", help="which sample (default: 0)")
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
-from pysolve.model.errors import RuleError
+from pysolve.model.errors import Location, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move, name_apart
 from pysolve.model.numbers import Exact, simplest
@@ -15,7 +15,7 @@ from pysolve.model.rules import Chance, End, Node, Rules, Traits, Turn, winner_t
 from ..display import Display
 from ..tree import Ending, Game
 from ..values import show
-from .images import imager
+from .images import imager, mirror
 from .program import RuleCode, State, compile_game
 
 
@@ -27,6 +27,7 @@ class GameRules(Rules):
         self.traits = Traits(
             chance=bool(game.chances),
             numeric=game.numeric,
+            payoffs_unmentioned=all(ending.kind != "payoff" for ending in game.endings),
             hidden=game.view is not None,
             estimate=game.estimate is not None,
             symmetry=bool(game.symmetries),
@@ -78,6 +79,10 @@ class GameRules(Rules):
 
     def board(self, state: State) -> Sequence[Sequence[str]] | None:
         return self._display.board(state)
+
+    def mirrors(self) -> list[tuple[Location, Callable[[State], State]]]:
+        """Each `symmetry` line, with what it makes of a state."""
+        return [(each.at.location(), mirror(self.game, each.permutation)) for each in self.game.symmetries]
 
     def unused(self, states: Sequence[State]) -> list[str]:
         """A sentence for each rule that fires in none of the reachable states."""
