@@ -9,6 +9,7 @@ from itertools import product
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
+from pysolve.formats.watchdog import watched
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.errors import InputError, LimitReached, Location, PysolveError, RuleError
 from pysolve.model.moves import name_apart, notation
@@ -224,7 +225,7 @@ def _hashable(key: T) -> T:
 def _guarded(call: Callable[[], T], game: object, method: str = "__init__") -> T:
     """Turn an exception in the user's code into an error at the user's line."""
     try:
-        return call()
+        return watched(call)
     except (_Fault, LimitReached, MemoryError):
         raise
     except (Exception, SystemExit) as error:

@@ -1,8 +1,11 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
 from class_games import Listed, Nim, Pennies, start_of
 
+import pysolve
 from pysolve.formats.python_class import define
 from pysolve.model.definition import Setup
 from pysolve.model.errors import InputError, RuleError
@@ -97,3 +100,26 @@ def test_what_is_not_a_game_is_refused():
         start_of(object())
     with pytest.raises(RuleError, match="different names"):
         start_of(Listed({0: End((0, 0))}, players=("a", "a")))
+
+
+@pytest.mark.parametrize(
+    "limit, words", [({"timeout": 0.3}, "time limit"), ({"memory": "5M"}, "memory limit")]
+)
+def test_a_method_that_never_returns_ends_at_the_limit_in_any_thread(limit, words):
+    def node(state):
+        hoard, give_up = [], time.monotonic() + 20
+        while state and time.monotonic() < give_up:
+            try:
+                hoard.append(b"x" * 100_000)
+                time.sleep(0.005)
+            except Exception:
+                continue
+        return End((0, 0)) if state else Turn(0, {"go": 1})
+
+    game = Listed({0: None})
+    game.node = node
+    started = time.monotonic()
+    with ThreadPoolExecutor() as pool:
+        result = pool.submit(pysolve.load(game).solve, **limit).result()
+    assert result.status == "unknown" and words in result.reason
+    assert time.monotonic() - started < 20
