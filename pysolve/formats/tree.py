@@ -19,6 +19,7 @@ from pysolve.model.rules import Chance, End, Node, Turn
 from pysolve.model.source import Source
 
 MAX_DIGITS = 10_000
+_EXPONENT_DIGITS = 3
 _WORDS = {"NUMBER": "a number", "NAME": "a name", "QUOTED": "a name"}
 
 
@@ -163,6 +164,8 @@ class _Reader:
     def _number(self, token: Token) -> Exact:
         if len(token) > MAX_DIGITS:
             raise self._error(f"this number is past the limit of {MAX_DIGITS:,} digits", token)
+        if len(token.lower().partition("e")[2].lstrip("+-0")) > _EXPONENT_DIGITS:
+            raise self._error(f"this exponent is past the limit of {'9' * _EXPONENT_DIGITS}", token)
         above, _, below = token.replace("−", "-").replace("–", "-").partition("/")
         # Decimal reads more digits than int does.
         number, divisor = Fraction(Decimal(above)), Fraction(Decimal(below or 1))

@@ -84,6 +84,8 @@ def strange_character(source: Source, offset: int) -> InputError:
     character = source.text[offset]
     shown = character if character.isprintable() else f"U+{ord(character):04X}"
     hint = _CHARACTERS.get(character, "remove it, or start a comment with #")
+    if character == "." and source.text[offset + 1 : offset + 2].isalpha():
+        hint = "there are no methods or fields: write S |= {x} to add to a set, `let (x, y) = c` for a pair"
     return InputError(f"the character {shown} has no meaning here", source.at_offset(offset), hint)
 
 
@@ -166,6 +168,8 @@ def _habit(fault: _Fault) -> tuple[str, str] | None:
         return "a state variable needs a domain", fault.form
     if token == "=" and previous in ("//", "%"):
         return f"there is no {previous}=", f"write it out, as in n := n {previous} 2"
+    if token == "=" and fault.after and (backwards := token + fault.after[0]) in ("=<", "=>"):
+        return f"{backwards} has no meaning here", f"write {backwards[::-1]}"
     if token == "=" and "OR" in expected:
         return "= does not compare", "write == to compare; := assigns, after the colon of a move"
     if token.type == "ASSIGN" and "EQUAL" in expected:
@@ -187,6 +191,8 @@ def _habit(fault: _Fault) -> tuple[str, str] | None:
         )
     if token == "for" and "for" in fault.before:
         return "a comprehension has one `for`", "write `for a in A, b in B if ...`"
+    if token == "[" and previous == "]" and fault.opening == "state" and ":" not in fault.before:
+        return "all the axes go in one pair of brackets", "as in: state board[1..3, 1..3]: Bool = false"
     if token == "[" and previous in ("]", ")"):
         return (
             "only a state variable takes an index",
@@ -194,6 +200,17 @@ def _habit(fault: _Fault) -> tuple[str, str] | None:
         )
     if token == "(" and fault.before and previous == fault.opening == "draw":
         return "a draw is the same for every player", fault.form
+    if (
+        token in (":", ")")
+        and "IN" in expected
+        and "OR" not in expected
+        and fault.opening in ("move", "chance")
+    ):
+        return f"expected `in` and the values that {previous} may take", fault.form
+    if token in ("win", "lose") and previous == ":":
+        return f"`{token}` cannot stand inside a move", f"an ending is a line of its own: {_FORMS[token]}"
+    if token == "-" and fault.opening in ("game", "players", "enum") and "(" not in fault.before:
+        return "a name cannot contain -", "join words with _, as in tic_tac_toe"
     if previous + token in _DOUBLED:
         return f"{previous + token} has no meaning here", _DOUBLED[previous + token]
     return None

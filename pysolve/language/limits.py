@@ -7,6 +7,8 @@ MAX_CHARACTERS = 1_000_000
 MAX_DEPTH = 64
 # Arguments of a move, and the `for` loops around one statement of its body.
 MAX_LOOPS = 16
+# The `if` and its `elif`s.
+MAX_ARMS = 500
 MAX_INTEGER = 10**18
 # Elements of a range, a grid or a constant set, and the capacity of a bag.
 MAX_ELEMENTS = 1_000_000

@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 from class_games import start_of
 
+import pysolve
 from pysolve.formats import tree
 from pysolve.model.definition import Setup
 from pysolve.model.errors import InputError, NotApplicable, RuleError
@@ -106,3 +107,8 @@ def test_nesting_far_past_the_recursion_limit():
 def test_options_of_other_formats_are_refused():
     with pytest.raises(NotApplicable, match="--state"):
         tree.read(Source("t.tree", "[1]"), Setup(state="3"))
+
+
+def test_a_huge_exponent_is_refused_by_name():
+    with pytest.raises(InputError, match="exponent is past the limit of 999"):
+        pysolve.loads("[1e99999999]", format="tree")

@@ -44,6 +44,13 @@ SYNTAX = [
     ("state x ‸= 3", "needs a domain"),
     ("state x: bag ‸of 1..3 = []", "bag[SIZE]"),
     ("let x ‸:= 3", "write ="),
+    ("move t if n ‸=< 3: n := 1", "write <="),
+    ("move t(k‸: 1..2): n := 1", "the values that k may take"),
+    ("move t(k‸): n := 1", "the values that k may take"),
+    ("move t: s‸.add(1)", "no methods"),
+    ("move t:\n    if n == 0: ‸win(me)", "a line of its own"),
+    ("state x[1..2]‸[1..2]: Bool = true", "one pair of brackets"),
+    ("enum E = left‸-hand", "cannot contain -"),
 ]
 NAMES_AND_TYPES = [
     ("state pile: 0..3 = 0\nmove t: n := ‸plie", "did you mean pile?"),
@@ -62,6 +69,10 @@ NAMES_AND_TYPES = [
     ("win(p) if ‸me == p", "only a move knows"),
     ("def f = ‸you", "only a move knows"),
     ("win(‸a) if n == 0", "each player in turn"),
+    ("win(‸me) if n == 0", "p != turn"),
+    ("move t(k in [1..2]) if k ‸<= n: n := 1", "not {1..3} or [1..3]"),
+    ("move t if n ‸in {1..2}: n := 1", "a set already"),
+    ("enum E = none\nstate x: Player ‸| E = none", "marks[Player]"),
     ("payoff(p) = n if ‸p == a", "may not mention p"),
     ("def f(x) = ‸f(x)", "cannot call itself"),
     ("def unused(x) = x + ‸zz", "zz is not known"),
@@ -79,6 +90,7 @@ NAMES_AND_TYPES = [
     ("symmetry p in ‸Player -> next(p)", "cannot exchange players"),
 ]
 LIMITS = [
+    ("move t:\n  if ‸true: n := 0\n" + "  elif true: n := 0\n" * 500, "limit of 500 branches"),
     ("state x: set of ‸1..1000000000000 = {}", "limit of 1,000,000"),
     ("move t(k in 1‸..1000000000000): n := 1", "limit of 1,000,000"),
     ("let x = ‸grid(100000, 100000)", "limit of 1,000,000"),

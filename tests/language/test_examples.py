@@ -13,7 +13,7 @@ NAMES = sorted(path.stem for path in EXAMPLES.glob("*.game"))
 
 # The parameters, the first player's value, and where the value comes from.
 KNOWN = {
-    "breakthrough": ({"W": 2, "H": 6}, 1, "the first player wins on 2 files of 6"),
+    "breakthrough": ({"W": 2, "H": 6}, 1, "the separate search of test_separate_rules.py"),
     "chomp": ({}, 1, "strategy stealing"),
     "clobber": ({"W": 4, "H": 3}, -1, "OpenSpiel's alpha-beta, as in test_openspiel.py"),
     "commons": ({"FISH": 3, "ROUNDS": 1}, 3, "the first boat can take all three fish"),
@@ -26,11 +26,13 @@ KNOWN = {
     "kayles": ({"ROWS": [3, 6, 5, 9]}, -1, "OEIS A002186: 3 xor 3 xor 4 xor 4 is 0"),
     "kuhn_poker": ({}, Fraction(-1, 18), "Kuhn's own solution"),
     "mnk": ({"M": 3, "N": 3, "K": 3}, 0, "tic-tac-toe is a draw"),
-    "morris": ({}, 1, "the first player wins by opening in the centre"),
+    "morris": ({}, 1, "the separate search of test_separate_rules.py"),
     "nim": ({"HEAPS": [1, 3, 5, 7]}, -1, "Bouton's theorem"),
     "pig": ({"GOAL": 2}, Fraction(5, 7), "a turn wins 5 times in 6, so the first player wins 6 games in 7"),
-    "reversi": ({"N": 4}, -1, "4x4 Othello is a win for the second player"),
+    "reversi": ({"N": 4}, -1, "the separate search of test_separate_rules.py"),
     "roads": ({}, 1, "road A pays 1, and road B pays (2 - 100) / 2 whichever fork is taken"),
+    "roads_left": ({}, 2, "road B and the left fork pay most"),
+    "roads_right": ({}, 2, "road B and the right fork pay most"),
     "three_game": ({}, 0, "the second player takes whichever of 1 and 2 is left"),
     "wythoff": ({"A": 8, "B": 13}, -1, "Wythoff's fifth cold pair: 5 times the golden ratio is 8.09"),
 }

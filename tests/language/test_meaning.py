@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 from back_ends import assert_agree, both_forms, define
 
+import pysolve
 from pysolve.model.errors import RuleError
 from pysolve.model.rules import successors
 
@@ -204,3 +205,25 @@ stuck loses
 """
     assert names(after(define(text).rules)) == ["count(0)"]
     assert names(after(define(text, params={"HOLES": {(2, 3)}}).rules)) == ["fill(2,3)", "count(2)"]
+
+
+@pytest.mark.parametrize("engine", ["prolog", "python"])
+def test_a_win_outranks_every_estimate_with_four_players(engine):
+    rules = """
+game g
+players a, b, c, d
+state pile: 0..2 = 2
+move take(n in 1..pile): pile -= n
+win(p) if pile == 0 and next(p) == turn
+estimate(p) = 5
+"""
+    with pysolve.loads(rules, format="game") as game:
+        result = game.solve(depth=1, engine=engine)
+    assert (str(result.best_move), result.value) == ("take(2)", float("inf"))
+
+
+def test_a_bag_that_keeps_doubling_ends_at_the_memory_limit():
+    doublings = "".join(f"  let b{i + 1} = b{i} + b{i}\n" for i in range(25))
+    rules = f"game g\nplayers a\nstate n: 0..1 = 1\nmove t:\n  let b0 = [n]\n{doublings}  n := 0"
+    with pysolve.loads(rules, format="game") as game:
+        assert "memory limit" in game.solve(engine="python", memory="5M").reason

@@ -102,6 +102,12 @@ def _likely_slip(op: str, operands: Sequence[Type]) -> str | None:
         return "to ask whether one set lies inside another, write <="
     if op != "in" and sets == bags == 1:
         return "{...} is a set and [...] is a bag; {x for x in B} and [x for x in S] convert"
+    if op == "in" and element_of(element_of(right)) == left == INT:
+        return "a range is a set already: write 1..3, not {1..3} or [1..3]"
+    if op not in ("in", "|", "&") and left == SetType(INT) and right == INT:
+        return "a set of one is written {x}, and a range 1..3, not {1..3} or [1..3]"
+    if op == "|" and sets == 2 and isinstance(element_of(left), EnumType):
+        return "a set has one kind of element; for a board, write state marks[Player]: set of Cell = {}"
     if op != "in" and (element_of(left) == right or element_of(right) == left):
         return "put the element in brackets: {x} is a set of one, and [x] a bag of one"
     if op in ("+", "-", "*") and BOOL in operands:

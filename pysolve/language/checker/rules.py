@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ..inspection import expressions, facts, repeated
-from ..limits import MAX_LOOPS, MAX_RULE_STEPS
+from ..limits import MAX_ARMS, MAX_LOOPS, MAX_RULE_STEPS
 from ..syntax import Syntax
 from ..tree import (
     Assign,
@@ -69,6 +69,9 @@ def _player(name: Syntax, scope: Scope, checker: Expressions) -> Local:
     if name.text in checker.players.members:
         hint = f"use a new name, as in win(p) if p == {name.text} and ..."
         raise name.error(f"this name stands for each player in turn, so it cannot be {name.text}", hint)
+    if name.text in ("me", "you", "turn"):
+        hint = "use a new name, as in win(p) if p != turn and ...; `turn` is who would move next"
+        raise name.error(f"this name stands for each player in turn, so it cannot be {name.text}", hint)
     player = Local(checker.players, name.at, name.text)
     scope.declare(name, player)
     return player
@@ -86,6 +89,9 @@ def _statement(syntax: Syntax, scope: Scope, checker: Expressions, loops: int) -
         value = checker.check(parts[1], scope)
         return Let(scope.bind(parts[0], value.type), value)
     if syntax.kind == "branch":
+        if len(parts) // 2 > MAX_ARMS:
+            message = f"this `if` is past the limit of {MAX_ARMS} branches"
+            raise parts[0].error(message, "keep the cases in a constant set of pairs")
         arms = [
             (checker.condition(condition, scope), _block(block, scope, checker, loops))
             for condition, block in zip(parts[:-1:2], parts[1::2], strict=True)

@@ -273,7 +273,7 @@ class Writer:
 
     def _call(self, expr: Call, goals: Goals, *result: Term) -> str:
         function = expr.function
-        name, is_new = self.support.name(function, f"def_{function.name}")
+        name, is_new = self.support.name(function, function.name, "the")
         if is_new:
             self.support.paragraphs[name] = Writer(self.support)._definition(name, function)
         arguments = [self.value(argument, goals) for argument in expr.arguments]

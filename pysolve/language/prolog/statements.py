@@ -8,6 +8,7 @@ from ..tree import (
     Binder,
     Block,
     Branch,
+    Call,
     Const,
     Domain,
     Expr,
@@ -175,6 +176,8 @@ class RuleWriter(Writer):
                 return all(item in domain.members for item in items.value)
             case Read(variable=variable):
                 return variable.holds != "one" and variable.domain.values == domain.values
+            case Call():
+                return self._lies_within(items.function.body, domain)
             case Op(op="set" | "bag"):
                 return all(self._is_among(item, domain) for item in items.operands)
             case Op(op="|" | "+"):
@@ -213,7 +216,7 @@ class RuleWriter(Writer):
             local for expr in _expressions(loop.body) for local in facts(expr).free if local in self.terms
         }
         context: list[Local | Variable] = [*as_written(used), *in_order(_reads(loop.body) - set(changed))]
-        name, _ = self.support.name(loop, f"for_{'_'.join(local.name for local in locals_)}")
+        name, _ = self.support.name(loop, f"for_{'_'.join(local.name for local in locals_)}", "loop")
 
         inner = RuleWriter(self.support, self.game)
         inner._following = self._following

@@ -1,6 +1,8 @@
 """The predicates that a program's rules lean on: its defs, loops, constants and shared helpers."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from ..limits import MAX_ELEMENTS, MAX_INTEGER
@@ -11,20 +13,33 @@ from .terms import Term, Variables, atom, call, clause, functor, literal, names_
 
 # A constant set with more elements than this gets a predicate of its own.
 _INLINE_ELEMENTS = 6
+_OUR_NAMES = {
+    # The rules contract, and what a program defines beside it.
+    *("initial", "move", "players", "to_move", "ending", "stuck", "chance", "choice", "joint", "estimate"),
+    *("view", "canonical", "parts", "show", "par_payoff"),
+    *("player", "next_player", "outcome", "image", "symmetry", "declared_rank"),
+    # The questions that the core answers beside a program.
+    *("win", "lose", "draw", "value", "value_bounds", "best_move", "minimax", "alphabeta", "maxn"),
+    # What would make the program look like one of another convention.
+    *("game_over", "gameover", "terminal", "winner", "utility", "staticval", "moves", "valid_moves"),
+}
 
 
 class Support:
-    """Each name has a prefix that no predicate of Prolog or of the rules contract has."""
+    """Predicates have the user's names, and a prefix where Prolog or pysolve has the name already."""
 
     def __init__(self) -> None:
         self.paragraphs: dict[str, str] = {}
         self._names: dict[Hashable, str] = {}
         self._ranked: dict[EnumType, None] = {}
 
-    def name(self, key: Hashable, wanted: str) -> tuple[str, bool]:
+    def name(self, key: Hashable, wanted: str, prefix: str) -> tuple[str, bool]:
         """The predicate for a key, and whether its paragraph is still to be written."""
         if key in self._names:
             return self._names[key], False
+        wanted = _in_snake_case(wanted)
+        if wanted in _taken_names() or wanted.startswith("_"):
+            wanted = f"{prefix}_{wanted}"
         name, copies = functor(wanted), 1
         while name in self.paragraphs:
             copies += 1
@@ -40,7 +55,7 @@ class Support:
         if ends := _ends(constant):
             goals.append(call("numlist", *ends, result))
             return result
-        name, is_new = self._named("let", constant)
+        name, is_new = self._named(constant, as_list=True)
         if is_new:
             self.paragraphs[name] = clause(call(name, literal(constant.value, constant.type)))
         goals.append(call(name, result))
@@ -52,16 +67,17 @@ class Support:
             return call("between", *ends, element)
         if isinstance(constant.type, BagType) or _is_inline(constant):
             return None
-        name, is_new = self._named("in", constant)
+        name, is_new = self._named(constant, as_list=False)
         if is_new:
             of = element_of(constant.type)
             facts = (clause(call(name, literal(item, of))) for item in ascending(constant.value, of))
             self.paragraphs[name] = "\n".join(facts)
         return call(name, element)
 
-    def _named(self, prefix: str, constant: Const) -> tuple[str, bool]:
-        key = (prefix, constant.name, constant.type, constant.value)
-        return self.name(key, f"{prefix}_{constant.name or f'line_{constant.at.line}'}")
+    def _named(self, constant: Const, as_list: bool) -> tuple[str, bool]:
+        key = (as_list, constant.name, constant.type, constant.value)
+        wanted = constant.name or f"set_on_line_{constant.at.line}"
+        return self.name(key, f"{wanted}_list", "the") if as_list else self.name(key, wanted, "a")
 
     def needs_ranks(self, of: Type) -> bool:
         """Whether values of this type must be sorted by `declared_order`, and not by Prolog's own."""
@@ -88,11 +104,27 @@ def _ends(constant: Const) -> tuple[int, int] | None:
     return (low, high) if high - low + 1 == len(constant.value) else None
 
 
-def helpers_for(paragraphs: Iterable[str]) -> Iterator[str]:
-    """The paragraphs of helpers.pl that these call, directly or not."""
+def _in_snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+
+
+@cache
+def _taken_names() -> set[str]:
+    """built_in.txt has the predicates, hooks and operators of SWI-Prolog and of the libraries in use."""
+    built_in = Path(__file__).with_name("built_in.txt").read_text(encoding="utf-8")
+    return {*built_in.split(), *_OUR_NAMES, *_helpers()}
+
+
+@cache
+def _helpers() -> dict[str, str]:
     library = Path(__file__).with_name("helpers.pl").read_text(encoding="utf-8")
     library = library.replace("MAX_INTEGER", str(MAX_INTEGER)).replace("MAX_ELEMENTS", str(MAX_ELEMENTS))
-    helpers = {part[1:].partition("(")[0].strip(): part.strip() for part in library.split("\n\n")[1:]}
+    return {part[1:].partition("(")[0].strip(): part.strip() for part in library.split("\n\n")[1:]}
+
+
+def helpers_for(paragraphs: Iterable[str]) -> Iterator[str]:
+    """The paragraphs of helpers.pl that these call, directly or not."""
+    helpers = _helpers()
     needed: set[str] = set()
     pending = list(paragraphs)
     while pending:

@@ -184,8 +184,11 @@ class Coder:
                 return f"frozenset([{', '.join(codes)}])"
             case "bag", _:
                 return f"({codes[0]},)" if len(codes) == 1 else _bag(f"[{', '.join(codes)}]", op.type)
-            case "+", BagType():
+            case "+", BagType() if any(isinstance(part, Op) and part.op == "bag" for part in operands):
                 return _bag(" + ".join(codes), op.type)
+            case "+", BagType():
+                # A bag that is added to itself doubles, so the memory limit must get its say.
+                return _bag(f"spend({' + '.join(codes)}, 1)", op.type)
             case "-", BagType():
                 return f"without({', '.join(codes)}, {self.constant(op)})"
             case "if", _:
