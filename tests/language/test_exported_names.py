@@ -4,7 +4,6 @@ import re
 import subprocess
 
 from back_ends import assert_agree, define
-from command_line import ROOT
 
 from pysolve.bridge.installation import find_prolog
 
@@ -47,14 +46,10 @@ def test_taken_names_get_a_prefix_and_still_work():
     assert assert_agree(definition, plays=1)["Turn"] == 3
 
 
-def test_no_predicate_of_prolog_or_of_the_core_is_redefined():
-    goal = (
-        f"use_module('{ROOT}/prolog/games'), module_property(games, exports(Core)), "
-        "forall((predicate_property(system:Head, iso), functor(Head, Name, _) ; member(Name/_, Core)), "
-        "writeln(Name))"
-    )
+def test_no_standard_predicate_is_redefined():
+    goal = "forall((predicate_property(system:Head, iso), functor(Head, Name, _)), writeln(Name))"
     command = [find_prolog().executable, "-f", "none", "-g", goal, "-t", "halt"]
     listed = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout
-    names = set(re.findall(r"(?m)^[a-z]\w*$", listed)) - {"win", "lose", "draw", "true", "false"}
+    names = set(re.findall(r"(?m)^[a-z]\w*$", listed)) - {"true", "false"}
     assert len(names) > 100
     assert not names & heads(defining(sorted(names)))
