@@ -203,11 +203,8 @@ class _Arguer:
         """The player does their best, and the others their worst to the player."""
         if self._quickest and (quickest := self._quickest.line(place)) is not None:
             return Line(quickest, ends=True, is_longest=True)
-        if self._decisive:
-            whole = list(self._oracle.solver.solve(place).line)
-            for move in whole:
-                place = possible(place, nodes_at([place])[0])[move]
-            return Line(whole, ends=isinstance(place.node(), End), is_longest=False)
+        if self._decisive and self._oracle.value(place, self._seat):
+            return Line(list(self._oracle.solver.solve(place).line), ends=True, is_longest=False)
         moves, passed = [], set()
         while isinstance(node := nodes_at([place])[0], Turn) and place.state not in passed:
             passed.add(place.state)

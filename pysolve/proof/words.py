@@ -111,7 +111,7 @@ def _lines(argument: Argument, parent: Step, level: int) -> Iterator[str]:
 def _result(argument: Argument, step: Step) -> str:
     position = inline(step)
     if step.kind == "end":
-        return f"{position or 'a position'}, where {_ending(argument, step)}"
+        return f"{f'{position},' if position else 'a position'} where {_ending(argument, step)}"
     return f"{f'{position}, which' if position else 'a position that'} is {standing(argument, step)}"
 
 

@@ -122,3 +122,12 @@ def test_a_large_picture_is_folded(tictactoe, tmp_path):
 )
 def test_bad_questions(words, message):
     assert message in refusal("explain", "grundy.game", "--engine", "python", *words)
+
+
+def test_a_win_too_far_away_to_time_is_given_as_best_play(monkeypatch):
+    monkeypatch.setattr("pysolve.proof.quickest.MAX_POSITIONS", 5)
+    game = pysolve.load("grundy.game", params={"N": 20})
+    explanation = game.explain(engine="python")
+    assert "within" not in str(explanation)
+    assert explanation.moves_to_end == len(explanation.line)
+    assert game.after(explanation.line).payoffs == {"first": -1, "second": 1}
