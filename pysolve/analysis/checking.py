@@ -210,8 +210,8 @@ class _Checker:
                 if len({self.rules.estimate(place.state, 0) for _ in range(2)}) > 1:
                     self._unstable("the estimate is different when asked again here", place)
         if hasattr(self.inspector, "start_varies") and self.inspector.start_varies():
-            hint = "shuffle or roll with chance/4, so that every start is weighed"
-            self.problems.add("unstable", "initial/1 gives another start when asked again", None, hint)
+            hint = "leave shuffles and dice to chance moves, so that every start is weighed"
+            self.problems.add("unstable", "the start is different when asked again", None, hint)
 
     def _unstable(self, message: str, place: Place) -> None:
         hint = "a rule must depend on the state alone, not on random numbers or on what ran before"

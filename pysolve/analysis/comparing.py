@@ -1,7 +1,7 @@
 """`check --against`: whether two sets of rules are the same game, whatever their states and move order."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from pysolve.analysis.information import Recall, View
@@ -37,6 +37,7 @@ def compare(
     names: tuple[str, str] = ("these rules", "the other rules"),
     limit: int = DEFAULT_POSITIONS,
     seed: int = 0,
+    too_slow: Callable[[], bool] | None = None,
 ) -> Comparison:
     """Compare from the start, or from two positions. `names` are what messages call the two sides."""
     ours, theirs = (side if isinstance(side, Place) else Place.start(side) for side in (left, right))
@@ -45,7 +46,7 @@ def compare(
         message = f"the players are {players[0]} in {names[0]}, but {players[1]} in {names[1]}"
         return Comparison(Problem("players", message, tuple(ours.played())), 0, False)
     both = Lockstep(ours.rules, theirs.rules, names)
-    survey = Survey(both.place(ours, theirs.state), limit, seed)
+    survey = Survey(both.place(ours, theirs.state), limit, seed, too_slow)
     problems = Problems()
     result = Comparison(None, 0, False, notes=_notes(both))
     try:

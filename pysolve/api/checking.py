@@ -37,7 +37,7 @@ class Checking(PositionBase):
             raise InputError("comparing two sets of rules runs no solver, so it takes no engine")
         with self._session.working(timeout, memory):
             if against is not None:
-                return self._compare(against, limit, seed)
+                return self._compare(against, limit, seed, may_shrink=positions is None)
             try:
                 return self._check(engine, limit, seed, may_shrink=positions is None)
             except LimitReached:
@@ -57,16 +57,16 @@ class Checking(PositionBase):
         solvers = {f"the {each.engine} engine": partial(choose_solver, session, each) for each in chosen}
         has_twin = session.definition.rules is not None and chosen[0].engine == "prolog"
         twin = session.prolog_rules() if has_twin else None
-        in_prolog = has_twin or session.definition.rules is None
-        too_slow = slowness_test(session.prolog_rules()) if may_shrink and in_prolog else None
+        too_slow = slowness_test([session.rules, twin]) if may_shrink else None
         findings = check(self._place, solvers, twin, _inspector(session), limit, seed, too_slow)
         shared_rules = session.definition.rules is None or chosen[0].engine == "python"
         return check_report(findings, has_twin, shared_rules, seed)
 
-    def _compare(self, against: object, limit: int, seed: int) -> "CheckReport":
+    def _compare(self, against: object, limit: int, seed: int, may_shrink: bool) -> "CheckReport":
         from pysolve.analysis.comparing import compare
         from pysolve.api.loading import load
         from pysolve.api.reports import comparison_report
+        from pysolve.bridge.inspection import slowness_test
 
         with ExitStack() as closing:
             other = against
@@ -75,7 +75,9 @@ class Checking(PositionBase):
             names = self._session.name, other._session.name
             if names[0] == names[1]:
                 names = f"the first {names[0]}", f"the second {names[1]}"
-            return comparison_report(compare(self._place, other._place, names, limit, seed), names, seed)
+            too_slow = slowness_test([self._session.rules, other._session.rules]) if may_shrink else None
+            found = compare(self._place, other._place, names, limit, seed, too_slow)
+            return comparison_report(found, names, seed)
 
 
 def _inspector(session: Session) -> object:

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Sequence
 
 from pysolve.bridge.rules import PrologRules
-from pysolve.model.rules import State
+from pysolve.model.rules import Rules, State
 
 # What the breadth-first part of a check may cost, unless the user says how many positions to check.
 _INFERENCES = 30_000_000
 
 
-def slowness_test(rules: PrologRules) -> Callable[[], bool]:
-    """A test of whether the rules have, from now on, used up the work that a check allows them."""
-    most = rules.worker.call("inspection", "inferences") + _INFERENCES
-    return lambda: bool(rules.worker.call("inspection", "inferences") > most)
+def slowness_test(forms: Sequence[Rules | None]) -> Callable[[], bool]:
+    """A test of whether one of these has, from now on, used up the work in Prolog that a check allows."""
+    workers = [rules.worker for rules in forms if isinstance(rules, PrologRules)]
+    most = [(worker, worker.call("inspection", "inferences") + _INFERENCES) for worker in workers]
+    return lambda: any(worker.call("inspection", "inferences") > count for worker, count in most)
 
 
 class PrologInspector:

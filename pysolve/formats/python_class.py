@@ -18,6 +18,7 @@ from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, T
 from pysolve.model.source import Source
 
 T = TypeVar("T")
+_STARTS_TRIED = 20
 
 
 def define(game: object, setup: Setup) -> Definition:
@@ -41,6 +42,7 @@ class ClassRules(Rules):
                 raise InputError(f"{self.name} is not a game: it has no {needed}", hint=hint)
         self.players = self._ask("players", _player_names)
         self.initial = self._ask("initial", _hashable, given=start)
+        self._start_given = start is not None
         self.traits = Traits(
             numeric=bool(getattr(game, "numeric", True)),
             hidden=self._has("view") or bool(getattr(game, "hidden", False)),
@@ -77,6 +79,11 @@ class ClassRules(Rules):
 
     def show(self, state: State) -> str:
         return self._ask("show", str, state) if self._has("show") else super().show(state)
+
+    def start_varies(self) -> bool:
+        """Whether `initial` changes its answer, as when it shuffles."""
+        starts = (self._ask("initial", _hashable) for _ in range(_STARTS_TRIED))
+        return not self._start_given and any(start != self.initial for start in starts)
 
     def _has(self, method: str) -> bool:
         return callable(getattr(self._game, method, None))

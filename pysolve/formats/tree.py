@@ -1,5 +1,6 @@
 """Explicit game trees: `[[3, 12, 8], [2, 4, 6]]`. A state is a node's number in reading order."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -21,6 +22,12 @@ from pysolve.model.source import Source
 MAX_DIGITS = 10_000
 _EXPONENT_DIGITS = 3
 _WORDS = {"NUMBER": "a number", "NAME": "a name", "QUOTED": "a name"}
+# Hints for a line that does not parse, by what it holds.
+_HABITS = {
+    r"\d%\s*:": "% starts a comment; write a probability as 1/2 or 0.5",
+    r"(?i)\binf(inity)?\b|∞": "a payoff is finite; use a number beyond all the others",
+    r"[{;]|\(\s*\(": "a choice is a list in square brackets, as in [[3, 12], [2, 4]]",
+}
 
 
 @dataclass(slots=True)
@@ -63,7 +70,12 @@ class _Builder(Transformer[Token, Any]):
 
 def read(source: Source, setup: Setup) -> Definition:
     setup.allow_only(kind="a .tree file")
-    declared, root = parse(source, "tree", _WORDS, _Builder)
+    try:
+        declared, root = parse(source, "tree", _WORDS, _Builder)
+    except InputError as error:
+        line = error.location.text if error.location else ""
+        habit = next((hint for pattern, hint in _HABITS.items() if re.search(pattern, line)), None)
+        raise InputError(error.message, error.location, habit or error.hint) from None
     rules = _Reader(source, declared, root).rules()
     return Definition(source, rules, rules.prolog)
 

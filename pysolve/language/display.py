@@ -10,6 +10,8 @@ from .values import cell_name, cells, show, show_domain
 _POINT = TupleType((INT, INT))
 _LONGEST_SIDE = 40
 _SPARE_SYMBOLS = "#*+@%&=~"
+# A cell that holds one of these is drawn as empty.
+_VACANT = {"empty", "none", "blank"}
 
 
 def _area(variable: Variable) -> Domain | None:
@@ -89,9 +91,8 @@ class Display:
             return [self._label(variable, key) for key in variable.keys]
         if variable.type == BOOL:
             return [variable.name]
-        return (
-            [] if variable.type == INT else [show(value, variable.type) for value in variable.domain.values]
-        )
+        values = () if variable.type == INT else variable.domain.values
+        return [label for value in values if (label := show(value, variable.type)) not in _VACANT]
 
     def _marks(self, variable: Variable, entry: Value) -> Iterator[tuple[Value, str]]:
         for key, value in cells(variable, entry):
@@ -99,7 +100,8 @@ class Display:
                 points = value if variable.holds == "set" else (value,)
                 yield from ((point, self._label(variable, key)) for point in points)
             elif variable.type != BOOL:
-                yield key[0], show(value, variable.type)
+                if (label := show(value, variable.type)) not in _VACANT:
+                    yield key[0], label
             elif value:
                 yield key[0], variable.name
 

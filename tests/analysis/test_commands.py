@@ -162,7 +162,9 @@ def test_a_start_that_is_shuffled():
 def test_slow_rules_get_a_smaller_sample_unless_the_size_is_given(monkeypatch):
     monkeypatch.setattr("pysolve.bridge.inspection._INFERENCES", 10_000)
     with pysolve.loads("initial(1500).\nmove(N, M) :- succ(M, N).\n", format="prolog") as game:
+        compared = game.check(against=game)
         sampled, whole = game.check(), game.check(positions=2000)
+    assert compared.ok and not compared.complete
     assert sampled.ok and not sampled.complete and sampled.positions < 500
     assert (whole.complete, whole.positions) == (True, 1501)
 
@@ -188,3 +190,18 @@ symmetry i in Spot -> {image}
         problems = game.check(engine="python", positions=20).problems
     assert [problem.kind for problem in problems] == kinds
     assert all(problem.location.line == 13 for problem in problems)
+
+
+def test_a_class_whose_start_is_shuffled():
+    class Dealt:
+        players = ("a",)
+        deals = iter(range(100))
+
+        def initial(self):
+            return next(self.deals)
+
+        def node(self, state):
+            return End([state])
+
+    assert [problem.kind for problem in pysolve.load(Dealt).check().problems] == ["unstable"]
+    assert pysolve.load(Dealt, state=3).check().ok

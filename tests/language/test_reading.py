@@ -111,10 +111,10 @@ state piece[c in grid(2, 2)]: Piece = if c == (1, 2) then king else none
 state n: 0..1 = 0
 """).rules
     assert rules.show(rules.initial).split("\n") == [
-        " 2  K  n",
-        " 1  n an",
-        "    1  2",
-        "a = at, n = none, k = knight, K = king",
+        "2 K .",
+        "1 . a",
+        "  1 2",
+        "a = at, k = knight, K = king",
         "n = 0",
         "turn = a",
     ]

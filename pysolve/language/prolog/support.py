@@ -20,7 +20,7 @@ _OUR_NAMES = {
     *("player", "next_player", "outcome", "image", "symmetry", "declared_rank"),
     # The questions that the core answers beside a program.
     *("win", "lose", "draw", "value", "value_bounds", "best_move", "minimax", "alphabeta", "maxn"),
-    *("clairvoyant", "nim_value", "proof"),
+    *("clairvoyant", "nim_value", "proof_tree"),
     # What would make the program look like one of another convention.
     *("game_over", "gameover", "terminal", "winner", "utility", "staticval", "moves", "valid_moves"),
 }
