@@ -1,0 +1,30 @@
+"""The public names. Everything else in the package is private."""
+
+from .api.doctor import doctor as doctor
+from .api.examples import examples as examples
+from .api.game import Game as Game
+from .api.game import Position as Position
+from .api.loading import load as load
+from .api.loading import loads as loads
+from .api.proving import load_certificate as load_certificate
+from .api.result import Result as Result
+from .api.strategy import Strategy as Strategy
+from .api.sweeping import sweep as sweep
+from .coursework.exercises import exercise as exercise
+from .coursework.grading import grade as grade
+from .model.errors import EngineError as EngineError
+from .model.errors import InputError as InputError
+from .model.errors import LimitReached as LimitReached
+from .model.errors import NotApplicable as NotApplicable
+from .model.errors import PysolveError as PysolveError
+from .model.errors import RuleError as RuleError
+from .model.moves import Move as Move
+from .model.rules import Chance as Chance
+from .model.rules import End as End
+from .model.rules import Simultaneous as Simultaneous
+from .model.rules import Turn as Turn
+from .model.terms import String as String
+from .model.terms import Term as Term
+from .model.terms import Variable as Variable
+
+__version__: str
