@@ -1,0 +1,41 @@
+:- module(bridge_compiled,
+          [ load_form/2,                % +Text, -Reply
+            findings/3,                 % +States, +Length, -Reply
+            table_size/1                % -Entries
+          ]).
+:- set_module(base(system)).
+:- use_module('../compiled/search', [best_line/4, entries/1, state_value/2, use_program/1]).
+:- use_module('../games/tables', [nodes_entered/1]).
+
+/** <module> The compiled search, for Python
+*/
+
+%!  load_form(+Text, -Reply) is det.
+
+load_form(Text, true) :-
+    use_program(Text).
+
+%!  findings(+States, +Length, -Reply) is det.
+%
+%   Reply has [Value, Line, Nodes] for each state. It ends early with
+%   [Code, Path] at a state whose search meets trouble.
+
+findings([], _, []).
+findings([State|States], Length, [Finding|Findings]) :-
+    catch(finding(State, Length, Finding), stopped(Code, Path), Finding = [Code, Path]),
+    (   var(Code)
+    ->  findings(States, Length, Findings)
+    ;   Findings = []
+    ).
+
+finding(State, Length, [Value, Line, Nodes]) :-
+    nodes_entered(Before),
+    state_value(State, Value),
+    nodes_entered(After),
+    Nodes is After - Before,
+    best_line(State, Value, Length, Line).
+
+%!  table_size(-Entries) is det.
+
+table_size(Entries) :-
+    entries(Entries).

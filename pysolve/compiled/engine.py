@@ -1,0 +1,36 @@
+"""What the solver asks of an engine. Positions are keys, and values are for the player to move."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .form.program import Trouble
+
+
+@dataclass
+class Finding:
+    value: int
+    # The canonical keys along best play. It stops early where the next move needs no search.
+    line: list[int]
+    nodes: int
+
+
+class Stopped(Exception):
+    """One of the searches met trouble at the end of this path of canonical keys, or one move on."""
+
+    def __init__(self, trouble: Trouble, question: int, path: Sequence[int]) -> None:
+        self.trouble, self.question, self.path = trouble, question, path
+
+
+class Engine(ABC):
+    """Keeps its table between questions."""
+
+    name: str
+
+    @abstractmethod
+    def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[Finding]:
+        """A finding for each position. No ending may hold in any of them."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Free the table and any process."""

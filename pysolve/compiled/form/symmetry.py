@@ -1,0 +1,209 @@
+"""The symmetries that choose a position's key: those declared, and reflections that can be proved."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from pysolve.language.tree import Domain, Game, Permutation, Variable
+from pysolve.language.types import INT, TupleType, Value
+from pysolve.language.values import mapping_of
+
+from . import values, words
+from .graph import Node, Term
+from .layout import Layout, Reader, Slot, filled
+from .rewriting import Substitution
+from .turns import Registers, Turn, cost
+from .values import Bag, Symbolic
+
+_LARGEST_GROUP = 48
+_PAIR = TupleType((INT, INT))
+Square = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Action:
+    """For each variable but `turn`: where each cell goes, and the values that change."""
+
+    cells: tuple[tuple[int, ...], ...]
+    renamed: tuple[frozenset[tuple[Value, Value]], ...]
+
+    def then(self, other: "Action") -> "Action":
+        cells = tuple(tuple(two[n] for n in one) for one, two in zip(self.cells, other.cells, strict=True))
+        renamed = []
+        for one, two in zip(map(dict, self.renamed), map(dict, other.renamed), strict=True):
+            renamed.append(
+                _moving({value: two.get(image, image) for value, image in one.items()} | _new(two, one))
+            )
+        return Action(cells, tuple(renamed))
+
+
+def _new(mapping: dict[Value, Value], old: dict[Value, Value]) -> dict[Value, Value]:
+    return {value: image for value, image in mapping.items() if value not in old}
+
+
+def _moving(mapping: dict[Value, Value]) -> frozenset[tuple[Value, Value]]:
+    return frozenset((value, image) for value, image in mapping.items() if value != image)
+
+
+def images(
+    game: Game, turns: Sequence[Turn], registers: Registers, key: Sequence[Node], trusting: bool
+) -> tuple[list[tuple[Term, ...]], bool]:
+    """The key's image under each symmetry but the identity, and whether any is merely declared."""
+    layout, identity = registers.layout, _declared(game, {})
+    fair = [
+        each.permutation for each in game.symmetries if not mapping_of(game.turn.domain, each.permutation)
+    ]
+    declared = [_declared(game, permutation) for permutation in fair if trusting]
+    generators: list[Action] = []
+    group, assumed = {identity}, False
+    for action in (*declared, *_reflections(game, layout)):
+        if action in group or not (action in declared or _holds(action, turns, registers)):
+            continue
+        if larger := _closure([*generators, action], identity):
+            group, assumed = larger, assumed or action in declared
+            generators.append(action)
+
+    def read(slot: Slot) -> Term:
+        word, offset = layout.places[slot.register]
+        return words.field(key[word], offset + slot.offset, slot.most)
+
+    formulas = {
+        action: tuple(map(registers.lower, _words(action, layout, read, key))) for action in generators
+    }
+    # Each image is made from an earlier one, by the cheapest generator that will do.
+    found: dict[Action, tuple[Term, ...]] = {identity: tuple(key)}
+    generators.sort(key=lambda action: cost(*formulas[action]))
+    while len(found) < len(group):
+        step, start = next((g, action) for g in generators for action in found if action.then(g) not in found)
+        found[start.then(step)] = tuple(
+            map(Substitution(dict(zip(key, found[start], strict=True))).apply, formulas[step])
+        )
+    return list(found.values())[1:], assumed
+
+
+def _closure(generators: Sequence[Action], identity: Action) -> set[Action] | None:
+    group, pending = {identity}, [identity]
+    while pending and len(group) <= _LARGEST_GROUP:
+        action = pending.pop()
+        fresh = {action.then(step) for step in generators} - group
+        group |= fresh
+        pending += fresh
+    return group if len(group) <= _LARGEST_GROUP else None
+
+
+def _declared(game: Game, permutation: Permutation) -> Action:
+    cells, renamed = [], []
+    for variable in game.variables[1:]:
+        maps = [mapping_of(axis, permutation) for axis in variable.axes]
+        ranks = {key: rank for rank, key in enumerate(variable.keys)}
+        cells.append(
+            tuple(ranks[tuple(m.get(i, i) for m, i in zip(maps, key, strict=True))] for key in ranks)
+        )
+        renamed.append(_moving(mapping_of(variable.domain, permutation)))
+    return Action(tuple(cells), tuple(renamed))
+
+
+def _reflections(game: Game, layout: Layout) -> Iterator[Action]:
+    """Guesses, from the shape of the first board."""
+    squares = next((found for storage in layout.storages.values() if (found := storage.squares())), None)
+    if not squares:
+        return
+    (left, right), (bottom, top) = ((min(axis), max(axis)) for axis in zip(*squares.values(), strict=True))
+    guesses: list[Callable[[int, int], Square]] = [
+        lambda x, y: (left + right - x, y),
+        lambda x, y: (x, bottom + top - y),
+        lambda x, y: (y, x),
+        lambda x, y: (left + right - x, bottom + top - y),
+    ]
+    for guess in guesses:
+        try:
+            parts = [_reflected(variable, guess, range(left, right + 1)) for variable in game.variables[1:]]
+        except KeyError:
+            continue
+        yield Action(tuple(cells for cells, _ in parts), tuple(renamed for _, renamed in parts))
+
+
+def _reflected(
+    variable: Variable, guess: Callable[[int, int], Square], columns: range
+) -> tuple[tuple[int, ...], frozenset[tuple[Value, Value]]]:
+    """Raises KeyError if the variable does not fit its own reflection."""
+    numeric = [n for n, axis in enumerate(variable.axes) if axis.type == INT]
+
+    def moved(key: tuple[Value, ...]) -> tuple[Value, ...]:
+        image = [guess(*i) if axis.type == _PAIR else i for i, axis in zip(key, variable.axes, strict=True)]
+        if len(numeric) == 2:
+            image[numeric[0]], image[numeric[1]] = guess(key[numeric[0]], key[numeric[1]])
+        elif len(numeric) == 1 and variable.axes[numeric[0]].values == columns:
+            image[numeric[0]] = guess(key[numeric[0]], key[numeric[0]])[0]
+        return tuple(image)
+
+    ranks = {key: rank for rank, key in enumerate(variable.keys)}
+    squares = variable.domain.values if variable.domain.type == _PAIR else ()
+    itself = {square: square for square in squares}
+    return tuple(ranks[moved(key)] for key in ranks), _moving(
+        {each: itself[guess(*each)] for each in squares}
+    )
+
+
+def _holds(action: Action, turns: Sequence[Turn], registers: Registers) -> bool:
+    """Whether it only shuffles slots, and leaves each ending as it is and maps the moves onto themselves."""
+    image = _image(action, registers.layout, registers.read)
+    slots = {registers.read(slot): slot for slot in image if slot.most}
+    if any(turn.moves.looped for turn in turns) or {image[slot] for slot in slots.values()} != slots.keys():
+        return False
+    # A formula about the image becomes one about the state, and a slot of the image one of the state.
+    back = registers.after(image).apply
+    for turn in turns:
+        endings = turn.endings
+        fixed = [
+            endings.fault,
+            endings.not_zero_sum,
+            turn.fault,
+            *(t for each in endings.clauses for t in each),
+        ]
+        if any(back(term) != term for term in fixed):
+            return False
+        moves = {(move.guard, move.turn, frozenset(move.changes.items())) for move in turn.moves.ground}
+        for guard, following, changes in moves:
+            shuffled = frozenset((slots.get(image[slot]), back(term)) for slot, term in changes)
+            if (back(guard), back(following), shuffled) not in moves:
+                return False
+    return True
+
+
+def _image(action: Action, layout: Layout, read: Reader) -> dict[Slot, Term]:
+    """What each slot holds in the image of a state."""
+    image: dict[Slot, Term] = {}
+    for storage, cells, renamed in zip(layout.storages.values(), action.cells, action.renamed, strict=True):
+        for cell, target in enumerate(cells):
+            if renamed:
+                parts = storage.write(_renamed(storage.read(cell, read), dict(renamed), storage.variable))
+            else:
+                parts = [read(slot) for slot in storage.slots[cell]]
+            image.update(zip(storage.slots[target], parts, strict=True))
+    return image
+
+
+def _renamed(value: Symbolic, mapping: dict[Value, Value], variable: Variable) -> Symbolic:
+    if variable.holds == "one":
+        return _element(value, mapping, variable.domain)
+    elements = [(there, _element(each, mapping, variable.domain)) for there, each in values.items(value)]
+    return Bag((), elements) if variable.holds == "bag" else values.set_of(elements)
+
+
+def _element(element: Symbolic, mapping: dict[Value, Value], domain: Domain) -> Symbolic:
+    if values.is_plain(element):
+        return mapping.get(element, element)
+    result = element
+    for value, image in mapping.items():
+        hit = values.equal(element, values.lift(value, domain.type))
+        result = values.select(hit, values.lift(image, domain.type), result)
+    return result
+
+
+def _words(action: Action, layout: Layout, read: Reader, key: Sequence[Node]) -> list[Term]:
+    contents: list[dict[tuple[int, int], Term]] = [{} for _ in key]
+    contents[0][0, 1] = words.bit(key[0], 0)
+    for slot, term in _image(action, layout, read).items():
+        word, offset = layout.places[slot.register]
+        contents[word][offset + slot.offset, slot.most] = term
+    return [filled(word) for word in contents]

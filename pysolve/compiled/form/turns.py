@@ -1,0 +1,109 @@
+"""One player's turn, and what can be seen from it one move ahead."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from pysolve.language.tree import Game
+
+from . import numbers, words
+from .execution import Effect, Execution
+from .families import Family, families_of
+from .graph import Graph, Node, Term, needed
+from .grounding import Endings, endings_of, moves_of
+from .layout import Layout, Slot
+from .logic import both, either, every, negate, some
+from .lowering import Lowering, nonzero
+from .rewriting import Substitution, implied
+
+_FLOOD_COST = 200
+# Finding all winning moves at once may cost this many times as much as testing the endings once.
+_WORTH_OF_MASKS = 12
+
+
+class Registers:
+    """The state that all formulas are about."""
+
+    def __init__(self, graph: Graph, layout: Layout) -> None:
+        self.graph, self.layout = graph, layout
+        self.nodes = [graph.variable(0, words.ones(width)) for width in layout.widths]
+        self.lower = Lowering().lower
+
+    def read(self, slot: Slot) -> Term:
+        return words.field(self.nodes[slot.register], slot.offset, slot.most)
+
+    def after(self, changes: dict[Slot, Term], facts: dict[Node, int] | None = None) -> Substitution:
+        """Rewrites a formula about the next state as one about this state."""
+        parts = ((self.read(slot), numbers.clamp(term, 0, slot.most)) for slot, term in changes.items())
+        return Substitution({part: term for part, term in parts if isinstance(part, Node)}, facts)
+
+
+def cost(*terms: Term) -> int:
+    return sum(_FLOOD_COST if node.op == "flood" else 1 for node in needed(terms))
+
+
+class Turn:
+    def __init__(self, game: Game, player: int, registers: Registers) -> None:
+        self.player, self._registers = player, registers
+        run = Execution(registers.graph, registers.layout, registers.read)
+        run.turn = player
+        self.endings = endings_of(game, run)
+        self.moves = moves_of(game, run)
+        self.fault = some(self.moves.faults)
+        self.families = families_of(self.moves.ground, registers.read, registers.graph)
+        # For each family, the moves that would win at once if they were legal. Empty if not worked out.
+        self.threats: dict[Family, Term] = {}
+        # The families whose moves end the game in no other way.
+        self.quiet: set[Family] = set()
+
+    @cached_property
+    def legal(self) -> dict[Family, Term]:
+        return {
+            family: self._registers.lower(family.mask(lambda move: move.guard)) for family in self.families
+        }
+
+    @cached_property
+    def facts(self) -> dict[Node, int]:
+        """What is known because no ending holds: only the endings that a move touches need testing."""
+        found: dict[Node, int] = {}
+        for condition in (self.endings.fault, *(condition for condition, _ in self.endings.clauses)):
+            found |= implied(negate(condition)) | implied(negate(self._registers.lower(condition)))
+        return found
+
+    @cached_property
+    def can_win(self) -> Term:
+        """Holds only if the mover can win at once."""
+        wins = (words.intersect(self.legal[family], mask) for family, mask in self.threats.items())
+        return both(nonzero(words.unite(*wins)), negate(self._registers.lower(self.fault)))
+
+    def find_threats(self, endings: Sequence[Endings]) -> None:
+        """For a game whose highest value is 1. `endings` has those of each turn."""
+        lower = self._registers.lower
+        allowed = _WORTH_OF_MASKS * (1 + len(needed([lower(each.over) for each in endings])))
+        threats, quiet = {}, set()
+        for family in self.families:
+            outlooks = {
+                lane: self._outlook(member.effect, endings) for lane, member in family.members.items()
+            }
+            threats[family] = lower(words.pack({lane: wins for lane, (wins, _) in outlooks.items()}))
+            if all(otherwise == 0 for _, otherwise in outlooks.values()):
+                quiet.add(family)
+            if cost(*threats.values()) > allowed:
+                return
+        self.threats, self.quiet = threats, quiet
+
+    def _outlook(self, move: Effect, endings: Sequence[Endings]) -> tuple[Term, Term]:
+        """Whether the move wins at once, and whether it ends the game or goes wrong in some other way."""
+        after = self._registers.after(move.changes, self.facts).apply
+        wins, otherwise = [], []
+        for player, each in enumerate(endings):
+            if (next_to_move := numbers.same(move.turn, player)) == 0:
+                continue
+            trouble = either(after(each.fault), after(each.not_zero_sum))
+            otherwise.append(both(next_to_move, trouble))
+            unended = both(next_to_move, negate(trouble))
+            for condition, payoff in each.clauses:
+                holds, best = after(condition), numbers.same(after(payoff), -1 if self.player else 1)
+                wins.append(every((unended, holds, best)))
+                otherwise.append(every((unended, holds, negate(best))))
+                unended = both(unended, negate(holds))
+        return some(wins), some(otherwise)

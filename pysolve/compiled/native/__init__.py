@@ -1,0 +1,1 @@
+"""The native engine: the integer form as machine code, made by llvmlite."""

@@ -1,0 +1,225 @@
+"""The LLVM module for a game: `search.ll`, with the two functions that it leaves to the rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+
+from ..form.graph import Term
+from ..form.program import (
+    Block,
+    EachBit,
+    EachNumber,
+    Fail,
+    Offer,
+    Only,
+    Program,
+    Settle,
+    Trouble,
+    Win,
+    invariants,
+)
+from .formulas import Function
+
+# Of an entry: the lock of its bucket, and the logarithm of the work that it saves.
+_HEADER_BITS = 7
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """In 64-bit words."""
+
+    key: int
+    entry: int
+    bound_bits: int
+
+    @classmethod
+    def of(cls, program: Program) -> "Sizes":
+        bits, bound_bits = sum(program.layout.word_widths), (2 * program.top).bit_length()
+        return cls(-(-bits // 64), -(-(bits + 2 * bound_bits + _HEADER_BITS) // 64), bound_bits)
+
+
+def module_text(program: Program) -> str:
+    sizes = Sizes.of(program)
+    rules = _Rules(program, sizes)
+    functions = [rules.canonical(), rules.expand()]
+    tables = [
+        f"{name} = private constant [{len(table)} x i64] [{', '.join(f'i64 {n}' for n in table)}]"
+        for table, name in rules.code.tables.items()
+    ]
+    search = Template(Path(__file__).with_name("search.ll").read_text(encoding="utf-8")).substitute(
+        Key=rules.type,
+        Entry=f"i{64 * sizes.entry}",
+        widen="bitcast" if sizes.key == sizes.entry else "zext",
+        narrow="bitcast" if sizes.key == sizes.entry else "trunc",
+        to_word="bitcast" if sizes.entry == 1 else "trunc",
+        from_word="bitcast" if sizes.entry == 1 else "zext",
+        key_words=sizes.key,
+        entry_words=sizes.entry,
+        high_at=_HEADER_BITS + sizes.bound_bits,
+        key_at=_HEADER_BITS + 2 * sizes.bound_bits,
+        bound_mask=2**sizes.bound_bits - 1,
+        top=program.top,
+        CYCLE=int(Trouble.CYCLE),
+    )
+    return "\n".join([search, *tables, *functions, rules.hash()])
+
+
+class _Rules:
+    def __init__(self, program: Program, sizes: Sizes) -> None:
+        self._program, self._sizes = program, sizes
+        self.type = f"i{64 * sizes.key}"
+        self.code = Function()
+
+    def _function(self, header: str) -> str:
+        lines, self.code.lines = self.code.lines, []
+        self.code.known, self.code.block = type(self.code.known)(), "entry"
+        return "\n".join([f"define internal {header} {{", "entry:", *lines, "}"])
+
+    def _cast(self, how: str, value: str, start: str, end: str) -> str:
+        return value if start == end else self.code.let(f"{how} {start} {value} to {end}")
+
+    def _word(self, start: int) -> str:
+        return self._cast("trunc", self.code.let(f"lshr {self.type} %key, {start}"), self.type, "i64")
+
+    def _split(self) -> None:
+        start = 0
+        for node, width in zip(self._program.key, self._program.layout.word_widths, strict=True):
+            self.code.known[node] = self.code.binary("and", self._word(start), 2**width - 1)
+            start += width
+
+    def _joined(self, words: Sequence[str]) -> str:
+        key, start = "0", 0
+        for word, width in zip(words, self._program.layout.word_widths, strict=True):
+            moved = self.code.let(f"shl {self.type} {self._cast('zext', word, 'i64', self.type)}, {start}")
+            key, start = self.code.let(f"or {self.type} {key}, {moved}"), start + width
+        return key
+
+    def hash(self) -> str:
+        code, mixed = self.code, "0"
+        for word in range(self._sizes.key):
+            mixed = code.binary("mul", code.binary("xor", mixed, self._word(64 * word)), -7046029254386353131)
+            mixed = code.binary("xor", mixed, code.binary("lshr", mixed, 32))
+        code.do(f"ret i64 {code.binary('mul', mixed, -4658895280553007687)}")
+        return self._function(f"i64 @hash({self.type} %key) alwaysinline")
+
+    def canonical(self) -> str:
+        code = self.code
+        self._split()
+        least = [code.value(word) for word in self._program.key]
+        for image in self._program.images:
+            words, smaller = [code.value(word) for word in image], "false"
+            for new, old in reversed(list(zip(words, least, strict=True))):
+                tie, lower = code.binary("icmp eq", new, old), code.binary("icmp slt", new, old)
+                smaller = code.let(f"select i1 {tie}, i1 {smaller}, i1 {lower}")
+            least = [code.select(smaller, new, old) for new, old in zip(words, least, strict=True)]
+        code.do(f"ret {self.type} {self._joined(least)}")
+        return self._function(f"{self.type} @canonical({self.type} %key)")
+
+    def expand(self) -> str:
+        code, program = self.code, self._program
+        nothing = -program.top - 2
+        code.do("%best = alloca i64")
+        code.do("%count = alloca i64")
+        code.do(f"store i64 {nothing}, ptr %best")
+        code.do("store i64 0, ptr %count")
+        self._split()
+        code.do(f"br i1 {code.let(f'trunc {self.type} %key to i1')}, label %turn1, label %turn0")
+        for player, blocks in enumerate(program.turns):
+            code.start(f"turn{player}")
+            code.known = code.known.new_child()
+            for block in blocks:
+                self._steps(block)
+            code.known = code.known.parents
+            code.do("br label %listed")
+        code.start("listed")
+        best, count = code.let("load i64, ptr %best"), code.let("load i64, ptr %count")
+        stuck = code.let(
+            f"and i1 {code.binary('icmp eq', best, nothing)}, {code.binary('icmp eq', count, 0)}"
+        )
+        self._return_if(stuck, -Trouble.FAULT if program.stuck is None else 0, program.stuck or 0)
+        code.do(f"store i64 {best}, ptr %settled")
+        code.do(f"ret i64 {count}")
+        return self._function(
+            f"i64 @expand({self.type} %key, ptr noalias %moves, i64 %room, ptr noalias %settled)"
+        )
+
+    def _return_if(self, test: str, result: int, settled: int) -> None:
+        code = self.code
+        leave, stay = code.fresh(), code.fresh()
+        code.do(f"br i1 {test}, label %{leave}, label %{stay}")
+        code.start(leave)
+        code.do(f"store i64 {settled}, ptr %settled")
+        code.do(f"ret i64 {result}")
+        code.start(stay)
+
+    def _steps(self, steps: Block) -> None:
+        if not steps:
+            return
+        code, rest = self.code, steps[1:]
+        match steps[0]:
+            case Fail(condition, trouble):
+                self._return_if(code.test(condition), -trouble, 0)
+                self._steps(rest)
+            case Win(condition):
+                self._return_if(code.test(condition), 0, self._program.top)
+                self._steps(rest)
+            case Only(condition):
+                self._branch(code.test(condition), rest, None)
+            case Settle(condition, value):
+                self._branch(code.binary("icmp eq", code.value(condition), 0), rest, value)
+            case Offer(key, score):
+                result = f"{self.type} {self._joined([code.value(word) for word in key])}"
+                count = code.let("load i64, ptr %count")
+                code.do(
+                    f"call void @offer(ptr %moves, i64 {count}, i64 %room, {result}, i64 {code.value(score)})"
+                )
+                code.do(f"store i64 {code.binary('add', count, 1)}, ptr %count")
+            case EachBit() | EachNumber() as loop:
+                self._loop(loop, rest)
+
+    def _inside(self, steps: Block) -> None:
+        self.code.known = self.code.known.new_child()
+        self._steps(steps)
+        self.code.known = self.code.known.parents
+
+    def _branch(self, test: str, steps: Block, settled: Term | None) -> None:
+        code = self.code
+        go_on, settle, done = code.fresh(), code.fresh(), code.fresh()
+        code.do(f"br i1 {test}, label %{go_on}, label %{settle}")
+        code.start(go_on)
+        self._inside(steps)
+        code.do(f"br label %{done}")
+        code.start(settle)
+        if settled is not None:
+            code.known = code.known.new_child()
+            value, best = code.value(settled), code.let("load i64, ptr %best")
+            code.do(f"store i64 {code.let(f'call i64 @llvm.smax.i64(i64 {value}, i64 {best})')}, ptr %best")
+            code.known = code.known.parents
+        code.do(f"br label %{done}")
+        code.start(done)
+
+    def _loop(self, loop: EachBit | EachNumber, steps: Block) -> None:
+        code = self.code
+        by_bit = isinstance(loop, EachBit)
+        first, last = (loop.mask, 0) if isinstance(loop, EachBit) else (loop.first, loop.last)
+        start, end = code.value(first), code.value(last)
+        for invariant in invariants(loop, steps):
+            code.value(invariant)
+        before, head, body, back, done, following = code.block, *(code.fresh() for _ in range(5))
+        code.do(f"br label %{head}")
+        code.start(head)
+        counter = code.let(f"phi i64 [{start}, %{before}], [%{following}, %{back}]")
+        more = code.binary("icmp ne" if by_bit else "icmp sle", counter, end)
+        code.do(f"br i1 {more}, label %{body}, label %{done}")
+        code.start(body)
+        code.known[loop.variable] = (
+            code.let(f"call i64 @llvm.cttz.i64(i64 {counter}, i1 true)") if by_bit else counter
+        )
+        self._inside(steps)
+        code.do(f"br label %{back}")
+        code.start(back)
+        step = code.binary("add", counter, -1 if by_bit else 1)
+        code.do(f"%{following} = and i64 {step}, {counter if by_bit else -1}")
+        code.do(f"br label %{head}")
+        code.start(done)

@@ -1,0 +1,89 @@
+"""Runs searches in slices, between which Python checks the limits and lets the table grow."""
+
+import math
+import time
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from pysolve.model.limits import Budget, budget
+
+from ..engine import Engine, Finding
+from ..form.program import Program
+from .code import MachineCode
+from .emitter import Sizes, module_text
+from .machine import Machine
+from .memory import Table
+
+_SLICE_SECONDS = 0.03
+_LEAST_FUEL = 64
+_OPTIMISING_SECONDS_A_LINE = 3e-5
+
+
+class NativeEngine(Engine):
+    name = "native"
+
+    def __init__(self, program: Program, threads: int) -> None:
+        self._sizes = Sizes.of(program)
+        self._text = module_text(program)
+        # Most games are over before optimising would be, so that waits until they have taken as long.
+        self._code = MachineCode(self._text, optimise=False)
+        self._patience = _OPTIMISING_SECONDS_A_LINE * self._text.count("\n")
+        self._machines = [Machine(self._sizes.key, program.top) for _ in range(threads)]
+        self._fuel = _LEAST_FUEL
+        self.close()
+
+    def close(self) -> None:
+        self.table = Table(8 * self._sizes.entry)
+
+    def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[Finding]:
+        findings: dict[int, Finding] = {}
+        questions = iter(enumerate(keys))
+        machines = self._machines[: len(keys) if in_parallel else 1]
+        running = {machine: _work(machine, questions, whole_line, findings) for machine in machines}
+        running = {machine: work for machine, work in running.items() if next(work, False) is None}
+        limits = budget()
+        if len(running) > 1:
+            with ThreadPoolExecutor(len(running)) as threads:
+                while len(running) > 1:
+                    self._slice(running, limits, threads)
+        while running:
+            self._slice(running, limits, None)
+        return [findings[number] for number in range(len(keys))]
+
+    def _slice(
+        self,
+        running: dict[Machine, Generator[None, int, None]],
+        limits: Budget,
+        threads: ThreadPoolExecutor | None,
+    ) -> None:
+        """Threads share the table, so they all stop before it grows."""
+        if self._patience < 0:
+            self._code, self._patience = MachineCode(self._text, optimise=True), math.inf
+        self.table.make_room(self._code)
+        machines, started = list(running), time.monotonic()
+        for machine in machines:
+            machine.prepare(self.table, min(self._fuel, self.table.entries // 2), threads is not None)
+        before = sum(machine.registers.nodes for machine in machines)
+        statuses = list(
+            (threads.map if threads else map)(self._code.run, [each.address for each in machines])
+        )
+        seconds = time.monotonic() - started
+        self._patience -= seconds
+        if seconds > _SLICE_SECONDS:
+            self._fuel = max(_LEAST_FUEL, self._fuel * 3 // 4)
+        elif any(machine.registers.fuel <= 0 for machine in machines):
+            self._fuel = min(self._fuel * 5 // 4, self.table.entries)
+        self.table.used += sum(machine.registers.used for machine in machines)
+        limits.tick(sum(machine.registers.nodes for machine in machines) - before)
+        for machine, status in zip(machines, statuses, strict=True):
+            try:
+                running[machine].send(status)
+            except StopIteration:
+                del running[machine]
+
+
+def _work(
+    machine: Machine, questions: Iterator[tuple[int, int]], whole_line: bool, findings: dict[int, Finding]
+) -> Generator[None, int, None]:
+    for number, key in questions:
+        findings[number] = yield from machine.finding(number, key, whole_line)

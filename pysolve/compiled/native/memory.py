@@ -1,0 +1,70 @@
+"""The memory that machine code works in: stacks that grow, and the table."""
+
+import ctypes
+import mmap
+from contextlib import suppress
+
+from pysolve.model.limits import budget
+
+from .code import MachineCode
+
+_FIRST_BUCKETS = 2**10
+_GROWTH = 4
+_HUGE_PAGE = 2**21
+_ENTRIES_BETWEEN_TICKS = 2**20
+# While it grows, the old table and the new both count against the limit.
+_SHARE_OF_MEMORY = 0.55
+
+
+class Pages:
+    """Zeroed memory, which the system provides when it is first touched."""
+
+    def __init__(self, size: int) -> None:
+        try:
+            self.bytes = mmap.mmap(-1, size, mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+        except (OSError, OverflowError):
+            raise budget().out_of_memory() from None
+        if size >= _HUGE_PAGE:
+            with suppress(AttributeError, OSError):
+                self.bytes.madvise(mmap.MADV_HUGEPAGE)
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.bytes))
+
+    def grown(self, size: int) -> "Pages":
+        if size > budget().memory * _SHARE_OF_MEMORY:
+            raise budget().out_of_memory()
+        larger = Pages(size)
+        ctypes.memmove(larger.address, self.address, len(self.bytes))
+        return larger
+
+
+class Table:
+    """Starts small, and grows until the memory limit fixes its size. After that, entries are replaced."""
+
+    def __init__(self, entry_bytes: int) -> None:
+        self._entry_bytes = entry_bytes
+        self.entries = 2 * _FIRST_BUCKETS
+        self.pages = Pages(self.entries * entry_bytes)
+        self.used = 0
+
+    @property
+    def shift(self) -> int:
+        return _shift(self.entries)
+
+    def make_room(self, code: MachineCode) -> None:
+        if 2 * self.used < self.entries:
+            return
+        entries = self.entries * _GROWTH
+        while entries > self.entries and entries * self._entry_bytes > budget().memory * _SHARE_OF_MEMORY:
+            entries //= 2
+        if entries == self.entries:
+            return
+        pages = Pages(entries * self._entry_bytes)
+        for start in range(0, self.entries, _ENTRIES_BETWEEN_TICKS):
+            end = min(start + _ENTRIES_BETWEEN_TICKS, self.entries)
+            code.rehash(self.pages.address, start, end, pages.address, _shift(entries))
+            budget().tick(0)
+        self.pages, self.entries = pages, entries
+
+
+def _shift(entries: int) -> int:
+    return 64 - ((entries // 2).bit_length() - 1)
