@@ -60,13 +60,13 @@ NO_PARAMETERS = set(GAMES) - {"game", "cycles", "three-players", "final-start"}
 ON_ANY_ENGINE = {
     "solve": set(),
     "solve --all-moves": {"hidden"},
-    "solve --algorithm retrograde": {"hidden"},
     "prove -o proof": UNSEEN,
     "explain": UNSEEN,
     "play": UNSEEN,
     "sweep -p N=3..3": NO_PARAMETERS,
 }
 ON_PLAIN_ENGINES = {
+    "solve --algorithm retrograde": {"hidden"},
     "solve --algorithm minimax": UNSEEN | CYCLIC,
     "solve --algorithm alphabeta": UNSEEN | CYCLIC,
     "solve --algorithm maxn": UNSEEN | CYCLIC,
