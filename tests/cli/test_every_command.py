@@ -94,6 +94,8 @@ TABLE = {
     },
     **{f"{c} --engine native": r | NOT_NATIVE for c, r in ON_ANY_ENGINE.items()},
     **{f"{c} --engine native": set(GAMES) for c in ON_PLAIN_ENGINES if "pure" not in c},
+    # The input ends before the solver has to move, so it never meets the cycle.
+    "play --engine native": NOT_NATIVE - {"cycles"},
     **WITHOUT_ENGINE,
 }
 OTHER_QUESTIONS = ("maxn", "clairvoyant", "--pure")
