@@ -17,7 +17,7 @@
 :- use_module(limits, [estimates/2, has_horizon/1, horizon/2, leaf_payoffs/3, limits/2, moves_to_try/5]).
 :- use_module(positions, [node/2, played/2, position_key/2]).
 :- use_module(tables, [count_node/0]).
-:- use_module(watch, [entered/3, left/3, new_watch/2]).
+:- use_module(watch, [entered/4, left/3, new_watch/2]).
 
 /** <module> The game tree that the textbook searches walk
 
@@ -85,7 +85,7 @@ unfold(tree(Search, Position, Depth, Ancestors0), Kind) :-
         Deeper is Depth + 1,
         branches(Node, below(Search, Deeper, Ancestors), Kind, Sight)
     ),
-    entered(Watch, Depth, Sight).
+    entered(Watch, Position, Depth, Sight).
 
 % A depth limit ends every line, so cycles do no harm there.
 descend(search(Algorithm, _, Limits, _, _), Position, Ancestors0, Ancestors) :-

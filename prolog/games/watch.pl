@@ -1,10 +1,11 @@
 :- module(games_watch,
           [ new_watch/2,                % +Options, -Watch
-            entered/3,                  % +Watch, +Depth, +Sight
+            entered/4,                  % +Watch, +Position, +Depth, +Sight
             left/3,                     % +Watch, +Window, +Value
+            left_with_payoffs/3,        % +Watch, +Mover, +Payoffs
             leaves_cancelled/1,         % +Watch
             cut_short/2,                % +Watch, -Counts
-            recorded_events/1           % -Events
+            recorded_events/2           % -Distinct, -Codes
           ]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
@@ -15,38 +16,39 @@
 /** <module> What one textbook search saw and did
 
 ```
-?- new_watch([], Watch), entered(Watch, 2, leaf(estimate, [1, -1])), cut_short(Watch, Counts).
+?- new_watch([], Watch), entered(Watch, _, 2, leaf(estimate, [1, -1])), cut_short(Watch, Counts).
 Counts = [depth-1, symmetry-0, threshold-0, keep-0].
 ```
 */
 
-:- thread_local event/1.
+:- thread_local happened/1, coded/3.
 
 %!  new_watch(+Options, -Watch) is det.
 %
 %   With deadline(Time), entering a node after Time throws
 %   `games_out_of_time`. With record(Nodes, Depth) the events are kept,
-%   and going past either size throws `games_trace_too_large`.
+%   and going past those sizes throws `games_trace_too_large` or
+%   games_trace_too_deep(Position).
 
 new_watch(Options, Watch) :-
     option(deadline(Deadline), Options, none),
     (   option(record(Nodes, Depth), Options)
-    ->  retractall(event(_)),
+    ->  forget_events,
         Record = room(Nodes, Depth)
     ;   Record = none
     ),
     duplicate_term(watch(Deadline, Record, true, counts(0, 0, 0, 0)), Watch).
 
-%!  entered(+Watch, +Depth, +Sight) is det.
+%!  entered(+Watch, +Position, +Depth, +Sight) is det.
 %
 %   Sight is leaf(end|estimate, Payoffs), or fork(max|min|chance,
 %   NumberedMoves, Probabilities, Dropped).
 
-entered(Watch, Depth, Sight) :-
+entered(Watch, Position, Depth, Sight) :-
     Watch = watch(Deadline, Record, _, _),
     ( Deadline \== none, get_time(Now), Now > Deadline -> throw(games_out_of_time) ; true ),
     tally(Sight, Watch),
-    ( Record == none -> true ; record(Record, Depth, Sight) ).
+    ( Record == none -> true ; record(Record, Position, Depth, Sight) ).
 
 tally(leaf(Kind, Payoffs), Watch) :-
     ( Payoffs = [A, B], opposite(A, B) -> true ; nb_setarg(3, Watch, false) ),
@@ -67,13 +69,26 @@ reason(symmetry, 2).
 reason(threshold, 3).
 reason(keep, 4).
 
-record(Room, Depth, Sight) :-
+record(Room, Position, Depth, Sight) :-
     Room = room(Nodes, Deepest),
-    ( Nodes > 0, Depth =< Deepest -> true ; throw(games_trace_too_large) ),
+    ( Nodes > 0 -> true ; throw(games_trace_too_large) ),
+    ( Depth =< Deepest -> true ; throw(games_trace_too_deep(Position)) ),
     Left is Nodes - 1,
     nb_setarg(1, Room, Left),
     opening(Sight, Event),
-    assertz(event(Event)).
+    note(Event).
+
+% A long search repeats a few events over and over, so each is kept once, and then by its number.
+note(Event) :-
+    term_hash(Event, Hash),
+    (   coded(Hash, Event, Code)
+    ->  true
+    ;   nb_getval(games_event_codes, Code),
+        Next is Code + 1,
+        nb_setval(games_event_codes, Next),
+        assertz(coded(Hash, Event, Code))
+    ),
+    assertz(happened(Code)).
 
 opening(leaf(Kind, _), [open, Kind, [], [], []]).
 opening(fork(Kind, Moves, Probabilities, Dropped), [open, Kind, Numbers, Probabilities, Reasons]) :-
@@ -85,7 +100,14 @@ opening(fork(Kind, Moves, Probabilities, Dropped), [open, Kind, Numbers, Probabi
 %   The node that was entered with Window has returned Value.
 
 left(watch(_, Record, _, _), Alpha-Beta, Value) :-
-    ( Record == none -> true ; assertz(event([close, Value, Alpha, Beta])) ).
+    ( Record == none -> true ; note([close, Value, Alpha, Beta]) ).
+
+%!  left_with_payoffs(+Watch, +Mover, +Payoffs) is det.
+%
+%   The same for maxn. Mover is a seat, or `null` where nobody chose.
+
+left_with_payoffs(watch(_, Record, _, _), Mover, Payoffs) :-
+    ( Record == none -> true ; note([payoffs, Payoffs, Mover]) ).
 
 %!  leaves_cancelled(+Watch) is semidet.
 %
@@ -100,10 +122,17 @@ leaves_cancelled(watch(_, _, true, _)).
 cut_short(watch(_, _, _, Counts), Pairs) :-
     findall(Reason-Count, ( reason(Reason, Index), arg(Index, Counts, Count) ), Pairs).
 
-%!  recorded_events(-Events) is det.
+%!  recorded_events(-Distinct, -Codes) is det.
 %
-%   Takes the events of the last recorded search.
+%   Takes the events of the last recorded search. Codes has them in
+%   order of time, as places in Distinct counted from 0.
 
-recorded_events(Events) :-
-    findall(Event, event(Event), Events),
-    retractall(event(_)).
+recorded_events(Distinct, Codes) :-
+    findall(Event, coded(_, Event, _), Distinct),
+    findall(Code, happened(Code), Codes),
+    forget_events.
+
+forget_events :-
+    retractall(happened(_)),
+    retractall(coded(_, _, _)),
+    nb_setval(games_event_codes, 0).

@@ -1,11 +1,13 @@
 """Chooses the part of a recorded search that is drawn, and asks the rules what its nodes look like."""
 
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 
 from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.place import Place
+from pysolve.model.rules import mover
 from pysolve.model.trace import MAX_DEPTH, Visit
 from pysolve.reference.limited import Leaf, Tree
 from pysolve.reference.searches import kind_of
@@ -20,6 +22,7 @@ class Folding:
     def __init__(self, tree: Tree, seat: int, limit: int) -> None:
         self._tree = tree
         self._seat = seat
+        self._maxn = tree.options.algorithm == "maxn"
         self._room = limit - 1
         self._places: dict[Visit, tuple[Place, int]] = {}
 
@@ -57,7 +60,7 @@ class Folding:
             self._open(visit, visit.children)
         return not visit.folded
 
-    def _open(self, visit: Visit, children: list[Visit]) -> None:
+    def _open(self, visit: Visit, children: Sequence[Visit]) -> None:
         visit.folded = False
         self._room -= len(children)
         place, depth = self._places[visit]
@@ -74,6 +77,8 @@ class Folding:
         with suppress(RuleError, NotApplicable):
             if visit.fate != "searched":
                 self._peek(visit, place, depth)
+            if (self._maxn or len(rules.players) > 2) and visit.kind in ("max", "min"):
+                visit.mover = rules.players[mover(place.node()) or 0]
             if hasattr(rules, "names"):
                 visit.name = rules.names.get(place.state, "")
             else:
@@ -86,5 +91,7 @@ class Folding:
         visit.kind = kind_of(node, self._seat)
         if isinstance(node, Leaf):
             visit.value = node.payoffs[self._seat]
+            visit.payoffs = tuple(node.payoffs) if self._maxn else None
         else:
+            visit.kind = "max" if self._maxn and node.player is not None else visit.kind
             visit.branch([number for number, _ in node.branches], node.odds, node.dropped)

@@ -25,7 +25,7 @@ class Showing(PositionBase):
         memory: int | str | None = None,
         **keywords: Any,
     ) -> "Trace":
-        """Each step of alpha-beta, or of minimax. Other keywords are those of `solve`.
+        """Each step of alpha-beta, minimax or maxn. Other keywords are those of `solve`.
 
         At most `fold` nodes are printed or drawn. `compare` also counts the work under other move orders.
         """

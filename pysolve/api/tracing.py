@@ -1,8 +1,11 @@
 """A recorded search, as users see it."""
 
+import gc
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,7 @@ from pysolve.model.numbers import show_value
 from pysolve.model.options import Options
 from pysolve.model.place import Place
 from pysolve.model.rules import mover, successors
+from pysolve.model.textbook import TEXTBOOK_ALGORITHMS
 from pysolve.model.trace import Cut, Step, Visit, mirrored, steps_of, tree_of
 from pysolve.reference.comparison import Comparison, compared
 from pysolve.reference.limited import Tree
@@ -25,11 +29,13 @@ from pysolve.render.picture import Picture, printable
 from pysolve.render.searches import search_picture, worksheet
 
 _LISTED_LEAVES = 24
+# Steps share their few texts.
+_shown = lru_cache(maxsize=1024)(show_value)
 
 
 @dataclass(repr=False)
 class Trace:
-    """What `trace` returns. Values in the tree are those of `player`, who is max."""
+    """What `trace` returns. Values in the tree are those of `player`, who is max, or under maxn all."""
 
     result: Result
     player: str
@@ -47,13 +53,20 @@ class Trace:
     @cached_property
     def cuts(self) -> list[dict[str, Any]]:
         """Each cut in order of time, with its cause and a sentence."""
-        steps = steps_of(self._root, windows=self._windows)
-        return [_cut_json(step.node.cut) for step in steps if step.event == "cut" and step.node.cut]
+        # A node is cut after all that lies below it: the reverse of parents first and right to left.
+        pending, found = [self._root], []
+        while self._windows and pending:
+            visit = pending.pop()
+            found += [_cut_json(visit.cut)] if visit.cut else []
+            pending += visit.children
+        return found[::-1]
 
     @cached_property
     def steps(self) -> list[dict[str, Any]]:
         """Each step in order of time: enter, leaf, update, cut or return."""
-        return [_step_json(step, self._windows) for step in steps_of(self._root, windows=self._windows)]
+        windows = self._windows
+        with _uncollected():
+            return [_step_json(step, windows) for step in steps_of(self._root, windows=windows)]
 
     def to_json(self) -> dict[str, Any]:
         found = {"player": self.player, "leaves": self.leaves, "cuts": self.cuts, "steps": self.steps}
@@ -70,7 +83,7 @@ class Trace:
 
     def __str__(self) -> str:
         key = "; [α,β] is the window on entry" * self._windows
-        heading = f"{self._method}, with values for {printable(self.player)}{key}; * marks best play"
+        heading = f"{self._method}, with values for {printable(self._whose)}{key}; * marks best play"
         lines = [heading, *narration.tree_lines(self._root, self._best, self._windows), *self._folding_note()]
         lines += ["", f"{self._work}: {narration.listed(self.leaves, _LISTED_LEAVES)}", str(self.result)]
         return "\n".join(lines + (["", str(self.comparison)] if self.comparison else []))
@@ -89,11 +102,17 @@ class Trace:
     def _method(self) -> str:
         if self._windows:
             return "alpha-beta"
+        if self._root.payoffs:
+            return "maxn"
         return "expectiminimax" if any(visit.kind == "chance" for visit in self._root.walk()) else "minimax"
 
     @property
+    def _whose(self) -> str:
+        return f"({','.join(self.result.players)})" if self._root.payoffs else self.player
+
+    @property
     def _work(self) -> str:
-        leaves, cuts = len(self.leaves), sum(visit.cut is not None for visit in self._root.walk())
+        leaves, cuts = len(self.leaves), len(self.cuts)
         return f"{cuts:,} cut{'s' * (cuts != 1)}, " * self._windows + (
             f"{leaves:,} {'leaf' if leaves == 1 else 'leaves'} read"
         )
@@ -114,7 +133,7 @@ class Trace:
                 )
             return worksheet(self._root, self._game if title is None else title, [])
         sure = "value" if self.result.status == "exact" else "estimate"
-        verdict = f"{sure} {narration.number(self._root.value)} for {self.player}; {self._work}"
+        verdict = f"{sure} {narration.number(self._root.worth)} for {self._whose}; {self._work}"
         title = f"{self._method} on {self._game}: {verdict}" if title is None else title
         caption = [*self.result.notes, *self._folding_note()]
         return search_picture(self._root, self._best, self._windows, title, caption, verdict)
@@ -122,7 +141,7 @@ class Trace:
 
 def traced(session: Session, place: Place, options: Options, fold: int, compare: bool) -> Trace:
     """Run the search with its recorder on."""
-    _refuse_misfits(session, options, fold)
+    _refuse_misfits(session, options, fold, compare)
     started = time.monotonic()
     solver = textbook_solver(session, options)
     depth = options.depth if options.think is None else solver.search(place, solver.options).depth
@@ -132,10 +151,11 @@ def traced(session: Session, place: Place, options: Options, fold: int, compare:
     result = result_of(place, solver.answer(found), solver.engine, started, replies)
     seat = mover(place.node()) or 0
     events, bounds = iter(found.events), found.bounds
-    if seat == 1 and found.cancelled:
+    if seat == 1 and found.cancelled and options.algorithm != "maxn":
         # Lectures keep the first player as max, whoever is to move.
         seat, events, bounds = 0, mirrored(found.events), bounds and (-bounds[1], -bounds[0])
-    root = tree_of(events, bounds)
+    with _uncollected():
+        root = tree_of(events, bounds)
     best = Folding(Tree(place.rules, fixed), seat, fold).unfold(root, place, _numbers(place, found.line))
     comparison = compared(place, fixed) if compare else None
     return Trace(
@@ -143,14 +163,32 @@ def traced(session: Session, place: Place, options: Options, fold: int, compare:
     )
 
 
-def _refuse_misfits(session: Session, options: Options, fold: int) -> None:
+def _refuse_misfits(session: Session, options: Options, fold: int, compare: bool) -> None:
     if not isinstance(fold, int) or not 2 <= fold <= MAX_FOLD:
-        raise InputError(f"fold must be a number of nodes from 2 to {MAX_FOLD:,}, not {fold!r}")
-    if options.algorithm not in ("auto", "minimax", "alphabeta"):
-        raise NotApplicable(f"trace shows minimax and alphabeta, not {options.algorithm}")
+        message = f"fold must be a number of nodes from 2 to {MAX_FOLD:,}, not {fold!r}"
+        raise InputError(message, hint="--json gives every step, with nothing folded")
+    if options.algorithm not in ("auto", *TEXTBOOK_ALGORITHMS):
+        message = f"trace shows {narration.listed(TEXTBOOK_ALGORITHMS)}, not {options.algorithm}"
+        raise NotApplicable(message, hint=f"`pysolve solve --algorithm {options.algorithm}` gives its answer")
+    if compare and options.algorithm == "maxn":
+        raise NotApplicable(
+            "--compare counts what alpha-beta saves, and maxn never cuts", hint="leave one of them out"
+        )
     if session.rules.traits.hidden:
         message = "this game has hidden information, where minimax does not apply"
         raise NotApplicable(message, hint="`pysolve solve` finds its value with mixed strategies")
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Looking for garbage among a million new objects, none of it garbage, takes most of the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _numbers(place: Place, line: list[Move]) -> list[int]:
@@ -187,7 +225,9 @@ def _cut_json(cut: Cut) -> dict[str, Any]:
 def _step_json(step: Step, windows: bool) -> dict[str, Any]:
     entry: dict[str, Any] = {"event": step.event, "node": step.node.path, "kind": step.node.kind}
     if windows:
-        entry |= {"alpha": show_value(step.alpha), "beta": show_value(step.beta)}
-    if step.value is not None:
-        entry |= {"value": show_value(step.value), "bound": step.bound}
+        entry["alpha"], entry["beta"] = _shown(step.alpha), _shown(step.beta)
+    if isinstance(step.value, tuple):
+        entry["value"], entry["bound"] = list(map(_shown, step.value)), step.bound
+    elif step.value is not None:
+        entry["value"], entry["bound"] = _shown(step.value), step.bound
     return entry

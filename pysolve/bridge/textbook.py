@@ -43,10 +43,13 @@ class PrologTextbookSolver(Textbook):
             kind, *reply = call("textbook", "textbook_answer", Atom(options.algorithm), given, position)
         if kind == "too_large":
             raise trace.too_large()
+        if kind == "too_deep":
+            raise trace.too_deep([*place.played(), *reply[0]])
         if kind == "false_bounds" and options.bounds:
             value, moves = reply
             error = false_bounds(value, self._rules.players[0], options.bounds)
             raise error.reached_by([*place.played(), *moves])
-        values, line, nodes, depth, cut_short, cancelled, bounds, events = reply
+        values, line, nodes, depth, cut_short, cancelled, bounds, distinct, codes = reply
+        events = [distinct[code] for code in codes]
         moves = list(map(Move, line))
         return Searched(values, moves, nodes, depth, cut_short, cancelled, bounds and tuple(bounds), events)

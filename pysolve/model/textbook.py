@@ -93,7 +93,10 @@ def _refuse_misfits(traits: Traits, options: Options) -> None:
         hint = "add canonical/2 to Prolog rules, or a symmetry line to a .game file"
         raise NotApplicable("--symmetry needs a symmetry, and these rules declare none", hint=hint)
     if options.bounds is not None and options.algorithm != "alphabeta":
-        raise NotApplicable(f"--bounds serves alphabeta, and {options.algorithm} never cuts")
+        raise NotApplicable(
+            f"--bounds serves alphabeta, and {options.algorithm} never cuts",
+            hint="leave it out, or use --algorithm alphabeta",
+        )
 
 
 def _notes(found: Searched, options: Options) -> list[str]:

@@ -1,6 +1,6 @@
 """A textbook search as it really ran: a tree of visits, built from the events that an engine recorded."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from typing import Any, Literal
@@ -14,11 +14,14 @@ MAX_NODES = 1_000_000
 MAX_DEPTH = 1_000
 
 # ("open", kind, numbers of the moves to try, their probabilities, [(number, why dropped)]) on entering
-# a node, and ("close", value, alpha, beta) on leaving it, with the window that it was given.
+# a node, and ("close", value, alpha, beta) on leaving it, with the window that it was given. Maxn leaves
+# it with ("payoffs", every player's value, the seat that chose or None).
 Event = Sequence[Any]
 Kind = Literal["max", "min", "chance", "end", "estimate", "unseen"]
 Fate = Literal["searched", "pruned", "symmetry", "threshold", "keep"]
 Bound = Literal["exact", "lower", "upper"]
+# One value, or under maxn every player's.
+Worth = Value | tuple[Value, ...]
 
 
 @dataclass(slots=True, eq=False)
@@ -36,15 +39,20 @@ class Visit:
     # What came back. A leaf that was not searched has its value if it is near enough to be drawn.
     value: Value | None = None
     bound: Bound = "exact"
+    # Under maxn these take the place of `value`, and every turn is a max node for its own seat.
+    payoffs: tuple[Value, ...] | None = None
+    seat: int | None = None
     # The nodes that the search entered here and below.
     size: int = 0
     # In the order tried, then those that were pruned, then those that a limit dropped.
-    children: list["Visit"] = field(default_factory=list, repr=False)
+    children: Sequence["Visit"] = field(default=(), repr=False)
     cut: "Cut | None" = field(default=None, repr=False)
     # The rest is filled in only for the nodes that are drawn.
     folded: bool = True
     move: Move | None = None
     name: str = ""
+    # Who chooses here, where max and min do not say it.
+    mover: str = ""
     position: str = ""
     board: Sequence[Sequence[str]] | None = None
 
@@ -56,16 +64,22 @@ class Visit:
     def is_leaf(self) -> bool:
         return self.kind in ("end", "estimate")
 
+    @property
+    def worth(self) -> Worth | None:
+        return self.payoffs or self.value
+
     def branch(
         self, numbers: Sequence[int], odds: Sequence[Exact], dropped: Sequence[tuple[int, Fate]]
     ) -> None:
         """Add the children, none of them searched yet. Symmetric positions appear once."""
         prefix = "" if self.path == "root" else f"{self.path}."
-        for index, number in enumerate(numbers):
-            self.children.append(
-                Visit(f"{prefix}{number}", fate="pruned", probability=odds[index] if odds else None)
-            )
-        self.children += (Visit(f"{prefix}{n}", fate=why) for n, why in sorted(dropped) if why != "symmetry")
+        children = [
+            Visit(f"{prefix}{number}", "unseen", "pruned", odds[index] if odds else None)
+            for index, number in enumerate(numbers)
+        ]
+        if dropped:
+            children += (Visit(f"{prefix}{n}", fate=why) for n, why in sorted(dropped) if why != "symmetry")
+        self.children = tuple(children)
 
     def searched(self) -> list["Visit"]:
         return [child for child in self.children if child.fate == "searched"]
@@ -99,8 +113,16 @@ class Cut:
 
 
 def too_large() -> LimitReached:
-    message = f"a trace is limited to {MAX_NODES:,} nodes and a depth of {MAX_DEPTH:,}"
+    message = f"this search is past the limit of {MAX_NODES:,} nodes for a trace"
     return LimitReached(message, hint="start later with --after, or stop sooner with --depth")
+
+
+def too_deep(moves: Sequence[str]) -> LimitReached:
+    return LimitReached(
+        f"this play is past the limit of {MAX_DEPTH:,} moves for a trace",
+        hint="if the game should be over by now, check its endings; otherwise stop sooner with --depth",
+        moves=moves,
+    )
 
 
 def mirrored(events: Sequence[Event]) -> Iterator[Event]:
@@ -112,30 +134,39 @@ def mirrored(events: Sequence[Event]) -> Iterator[Event]:
             yield tag, -first, -rest[1], -rest[0]
 
 
-def tree_of(events: Iterator[Event], bounds: tuple[Exact, Exact] | None) -> Visit:
+def tree_of(events: Iterable[Event], bounds: tuple[Exact, Exact] | None) -> Visit:
     """The root. `bounds` are those that the search used at chance nodes."""
     root = Visit("root")
     tick = budget().tick
     # For each open node, the range in which each finished child's true value is known to lie.
     stack: list[tuple[Visit, list[tuple[Value, Value]]]] = []
+    unknown: tuple[Value, Value] = -inf, inf
+    pruned = False
     for tag, *details in events:
         if tag == "open":
             tick(0)
             visit = stack[-1][0].children[len(stack[-1][1])] if stack else root
             visit.kind, visit.fate = details[0], "searched"
-            visit.branch(*details[1:])
+            if details[1]:
+                visit.branch(*details[1:])
+            visit.size = 1
             stack.append((visit, []))
-            if len(stack) > MAX_DEPTH + 1:
-                raise too_large()
+            continue
+        visit, ranges = stack.pop()
+        known = unknown
+        if tag == "payoffs":
+            visit.payoffs, visit.seat = tuple(details[0]), details[1]
+            visit.kind = visit.kind if visit.seat is None else "max"
         else:
-            visit, ranges = stack.pop()
             visit.value, visit.alpha, visit.beta = details
-            visit.size = 1 + sum(child.size for child in visit.children)
-            low, high = _known_range(visit, ranges, bounds or (-inf, inf))
+            low, high = known = _known_range(visit, ranges, bounds or unknown)
             visit.bound = "exact" if low == high else "lower" if low == visit.value else "upper"
-            if stack:
-                stack[-1][1].append((low, high))
-    _find_cuts(root)
+            pruned = pruned or any(child.fate == "pruned" for child in visit.children[len(ranges) :])
+        if stack:
+            stack[-1][0].size += visit.size
+            stack[-1][1].append(known)
+    if pruned:
+        _find_cuts(root)
     return root
 
 
@@ -179,7 +210,7 @@ class Step:
     node: Visit
     alpha: Value
     beta: Value
-    value: Value | None = None
+    value: Worth | None = None
     bound: Bound | None = None
     child: Visit | None = None
 
@@ -192,9 +223,23 @@ def steps_of(root: Visit, *, windows: bool, skip_folded: bool = False) -> Iterat
         if isinstance(item, Step):
             yield item
         elif item.is_leaf:
-            yield Step("leaf", item, item.alpha, item.beta, item.value, "exact")
+            yield Step("leaf", item, item.alpha, item.beta, item.worth, "exact")
+        elif item.payoffs:
+            pending += reversed(list(_within_maxn(item, skip_folded and item.folded)))
         else:
             pending += reversed(list(_within(item, windows, skip_folded and item.folded)))
+
+
+def _within_maxn(visit: Visit, skip: bool) -> Iterator[Step | Visit]:
+    best = None
+    yield Step("enter", visit, -inf, inf)
+    for child in () if skip else visit.searched():
+        yield child
+        assert child.payoffs
+        if visit.seat is not None and (best is None or child.payoffs[visit.seat] > best):
+            best = child.payoffs[visit.seat]
+            yield Step("update", visit, -inf, inf, child.payoffs, None, child)
+    yield Step("return", visit, -inf, inf, visit.payoffs, "exact")
 
 
 def _within(visit: Visit, windows: bool, skip: bool) -> Iterator[Step | Visit]:

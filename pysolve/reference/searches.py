@@ -42,6 +42,7 @@ class Search:
         self.payoffs_cancel = True
         self.cut_short = {"depth": 0, "symmetry": 0, "threshold": 0, "keep": 0}
         self.events: list[trace.Event] = []
+        self._distinct: dict[Hashable, trace.Event] = {}
         self._record = record
         self._deadline = deadline
         self._path: dict[Hashable, None] = {}
@@ -134,7 +135,9 @@ class Search:
                 results, rest = yield self.maxn(child)
                 if line is None or results[node.player] > values[node.player]:
                     values, line = results, (child, rest)
-        self._leave(values[self.player])
+        self._path.popitem()
+        if self._record:
+            self._note("payoffs", tuple(values), None if isinstance(node, Leaf) else node.player)
         return values, line
 
     def _closed(self, alpha: Value, beta: Value) -> bool:
@@ -159,24 +162,29 @@ class Search:
             for _, reason in node.dropped:
                 self.cut_short[reason] += 1
         if self._record:
-            self._record_entry(node)
+            self._record_entry(place, node)
         return node
 
-    def _record_entry(self, node: Leaf | Fork) -> None:
-        if self.nodes > trace.MAX_NODES or len(self._path) > trace.MAX_DEPTH + 1:
+    def _record_entry(self, place: Place, node: Leaf | Fork) -> None:
+        if self.nodes > trace.MAX_NODES:
             raise trace.too_large()
+        if len(self._path) > trace.MAX_DEPTH + 1:
+            raise trace.too_deep(place.played())
         kind = kind_of(node, self.player)
         if isinstance(node, Leaf):
-            self.events.append(("open", kind, (), (), ()))
+            self._note("open", kind, (), (), ())
         else:
-            self.events.append(
-                ("open", kind, [number for number, _ in node.branches], node.odds, node.dropped)
-            )
+            numbers = tuple(number for number, _ in node.branches)
+            self._note("open", kind, numbers, tuple(node.odds), tuple(node.dropped))
+
+    def _note(self, *event: Hashable) -> None:
+        # A long search repeats a few events over and over, so equal ones are one object.
+        self.events.append(self._distinct.setdefault(event, event))
 
     def _leave(self, value: Value, alpha: Value = -inf, beta: Value = inf) -> None:
         self._path.popitem()
         if self._record:
-            self.events.append(("close", value, alpha, beta))
+            self._note("close", value, alpha, beta)
 
 
 def kind_of(node: Leaf | Fork, player: int) -> trace.Kind:

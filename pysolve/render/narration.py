@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pysolve.model.numbers import Value, show_value
-from pysolve.model.trace import Bound, Cut, Step, Visit
+from pysolve.model.trace import Bound, Cut, Step, Visit, Worth
 from pysolve.render.picture import printable, short
 
 SIGNS = {"exact": "=", "lower": "≥", "upper": "≤"}
@@ -12,11 +12,13 @@ FATES = {"pruned": "pruned", "threshold": "below threshold", "keep": "not kept"}
 _LISTED = 6
 
 
-def number(value: Value | None) -> str:
+def number(value: Worth | None) -> str:
+    if isinstance(value, tuple):
+        return f"({','.join(map(number, value))})"
     return "" if value is None else show_value(value).replace("inf", "∞")
 
 
-def bounded(value: Value | None, bound: Bound | None) -> str:
+def bounded(value: Worth | None, bound: Bound | None) -> str:
     """`3`, `≥3` or `≤3`."""
     return "" if bound is None else SIGNS[bound].strip("=") + number(value)
 
@@ -27,6 +29,12 @@ def window(alpha: Value, beta: Value) -> str:
 
 def called(visit: Visit) -> str:
     return printable(visit.name) or ("the root" if visit.path == "root" else f"node {visit.path}")
+
+
+def chooser(visit: Visit) -> str:
+    """`max`, `min` or `chance`, and the player's name where those do not say it. Maxn has only the name."""
+    name = short(visit.mover)
+    return name if name and visit.payoffs else f"{visit.kind} ({name})" if name else visit.kind
 
 
 def listed(names: Sequence[str], limit: int = _LISTED) -> str:
@@ -57,11 +65,12 @@ def step_sentence(step: Step, windows: bool) -> str:
     node, value = step.node, number(step.value)
     edges = f"α = {number(step.alpha)} and β = {number(step.beta)}"
     if step.event == "enter":
-        return f"enter {called(node)}, a {node.kind} node" + f", with {edges}" * windows
+        what = f"where {chooser(node)} chooses" if node.mover else f"a {node.kind} node"
+        return f"enter {called(node)}, {what}" + f", with {edges}" * windows
     if step.event == "leaf":
         return f"{called(node)} is {'estimated at' if node.kind == 'estimate' else 'a leaf worth'} {value}"
     if step.child:
-        best = f"{value} from {called(step.child)} is the best so far for {node.kind} at {called(node)}"
+        best = f"{value} from {called(step.child)} is the best so far for {chooser(node)} at {called(node)}"
         return best + f"; now {edges}" * windows
     if step.event == "cut" and node.cut:
         return cut_sentence(node.cut)
@@ -109,8 +118,8 @@ def _node_line(visit: Visit, best: bool, windows: bool) -> str:
     if visit.fate != "searched":
         parts.append(f"({FATES[visit.fate]})")
     elif visit.is_leaf:
-        parts.append(f"{'estimate' if visit.kind == 'estimate' else '='} {number(visit.value)}")
+        parts.append(f"{'estimate' if visit.kind == 'estimate' else '='} {number(visit.worth)}")
     else:
-        parts += [visit.kind, window(visit.alpha, visit.beta) * windows]
-        parts += [SIGNS[visit.bound], number(visit.value), f"({folded_text(visit)})" * visit.folded]
+        parts += [chooser(visit), window(visit.alpha, visit.beta) * windows]
+        parts += [SIGNS[visit.bound], number(visit.worth), f"({folded_text(visit)})" * visit.folded]
     return " ".join(filter(None, [*parts, "*" * best]))

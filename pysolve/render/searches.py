@@ -19,7 +19,7 @@ def search_picture(
     for visit, item in items.items():
         item.bold, item.dashed = visit in best, visit.fate != "searched"
         if visit.fate == "searched" and not visit.is_leaf:
-            item.label = narration.bounded(visit.value, visit.bound)
+            item.label = narration.bounded(visit.worth, visit.bound)
             item.note = narration.window(visit.alpha, visit.beta) * windows
             item.flag = f"{narration.GREEK[visit.cut.kind]} cut" if visit.cut else ""
             item.footnote = narration.folded_text(visit)
@@ -47,7 +47,7 @@ def worksheet(root: Visit, title: str, caption: Sequence[str]) -> Picture:
     return Picture(items[root], title, [*caption, "; ".join(_key(items))])
 
 
-def _items(root: Visit, order: Callable[[Visit], list[Visit]]) -> dict[Visit, Item]:
+def _items(root: Visit, order: Callable[[Visit], Sequence[Visit]]) -> dict[Visit, Item]:
     items = {root: _item(root)}
     queue = [root]
     for visit in queue:
@@ -72,10 +72,11 @@ def _items(root: Visit, order: Callable[[Visit], list[Visit]]) -> dict[Visit, It
 
 
 def _item(visit: Visit) -> Item:
-    item = Item(shape=_SHAPES.get(visit.kind, "box"), edge=narration.edge_text(visit), name=visit.name)
+    name = ": ".join(filter(None, [visit.name, visit.mover]))
+    item = Item(shape=_SHAPES.get(visit.kind, "box"), edge=narration.edge_text(visit), name=name)
     item.board = small_board(visit.board, visit.position)
     if visit.is_leaf:
-        item.label = narration.number(visit.value)
+        item.label = narration.number(visit.worth)
     elif visit.kind == "unseen":
         item.label = "?"
     return item
@@ -83,11 +84,10 @@ def _item(visit: Visit) -> Item:
 
 def _key(items: dict[Visit, Item]) -> list[str]:
     kinds = {visit.kind for visit in items}
-    return [
-        words
-        for kind, words in (_KEYS | {"estimate": "leaves are estimates, unless marked end"}).items()
-        if kind in kinds
-    ]
+    keys = _KEYS | {"estimate": "leaves are estimates, unless marked end"}
+    if any(visit.payoffs for visit in items):
+        keys["max"] = "triangle: the named player maximises their own payoff"
+    return [words for kind, words in keys.items() if kind in kinds]
 
 
 def _frames(root: Visit, items: dict[Visit, Item], windows: bool) -> Iterator[Frame]:
@@ -95,7 +95,7 @@ def _frames(root: Visit, items: dict[Visit, Item], windows: bool) -> Iterator[Fr
         visit = step.node
         if visit not in items:
             continue
-        label = narration.bounded(step.value, step.bound)
+        label = narration.number(step.value) if visit.payoffs else narration.bounded(step.value, step.bound)
         note = narration.window(step.alpha, step.beta) if windows and not visit.is_leaf else ""
         pruned = visit.cut.pruned if visit.cut and step.event == "cut" else []
         cuts = [items[child] for child in pruned if child in items]

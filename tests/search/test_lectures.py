@@ -146,8 +146,37 @@ def test_a_fault_in_a_pruned_branch_does_not_spoil_the_trace(engine):
 @pytest.mark.parametrize("limit", ["MAX_NODES", "MAX_DEPTH"])
 def test_a_trace_past_its_size_is_refused(example, engine, monkeypatch, limit):
     monkeypatch.setattr(trace_model, limit, 3)
-    with pytest.raises(pysolve.LimitReached, match="a trace is limited to"):
+    with pytest.raises(pysolve.LimitReached, match=r"past the limit of 3 .* for a trace"):
         example("pruning.tree").trace(engine=engine)
+
+
+def test_a_play_that_never_ends_is_shown(engine):
+    rules = "initial(1). move(N, take, M) :- M is N - 2. ending(0, draw)."
+    with pysolve.loads(rules, "prolog") as game, pytest.raises(pysolve.LimitReached) as caught:
+        game.after("take").trace(engine=engine)
+    assert list(caught.value.moves) == ["take"] * 1002 and "check its endings" in caught.value.hint
+
+
+def test_a_trace_of_maxn(engine):
+    text = "players a, b, c\n[[(1, 2, 0), (5, 1, 0), (3, 2, 0)], chance[1/4: (8, 0, 4), 3/4: [(0, 4, 0)]]]"
+    with tree(text) as game:
+        trace = game.trace(algorithm="maxn", engine=engine)
+    updates = [(step["node"], step["value"]) for step in trace.steps if step["event"] == "update"]
+    assert updates == [
+        ("1", ["1", "2", "0"]),
+        ("root", ["1", "2", "0"]),
+        ("2.2", ["0", "4", "0"]),
+        ("root", ["2", "3", "1"]),
+    ]
+    assert (trace.leaves, trace.cuts) == (["1.1", "1.2", "1.3", "2.1", "2.2.1"], [])
+    assert "root a = (2,3,1) *\n├─ 1 b = (1,2,0)\n" in str(trace)
+    assert "(1,2,0) from node 1.1 is the best so far for b at node 1" in trace.draw("html")
+    assert "(2,3,1)" in trace.draw() and "(2,3,1)" not in trace.draw(blank=True)
+
+
+def test_with_three_players_a_trace_says_who_chooses(example):
+    trace = example("three_way.tree").trace(engine="python")
+    assert "1 min (green)" in str(trace) and ">blue<" in trace.draw()
 
 
 @pytest.mark.parametrize(
@@ -157,7 +186,9 @@ def test_a_trace_past_its_size_is_refused(example, engine, monkeypatch, limit):
         ("solve two_ply.tree --symmetry", "--symmetry needs a symmetry"),
         ("solve sacrifice.tree --depth 1 --algorithm retrograde", "cannot limit"),
         ("solve gamble.tree --bounds 0 10 --algorithm minimax", "never cuts"),
-        ("trace two_ply.tree --algorithm maxn", "not maxn"),
+        ("trace two_ply.tree --algorithm retrograde", "not retrograde\nhint: `pysolve solve"),
+        ("trace two_ply.tree --algorithm maxn --compare", "maxn never cuts"),
+        ("trace two_ply.tree -o missing/tree.svg", "folder does not exist"),
         ("trace two_ply.tree --fold 1", "from 2 to 5,000"),
         ("trace two_ply.tree -o tree.png", ".svg"),
         ("trace two_ply.tree --blank", "add -o"),

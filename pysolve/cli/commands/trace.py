@@ -1,6 +1,7 @@
 import argparse
 
 from pysolve.api.folding import DEFAULT_FOLD
+from pysolve.api.outputs import check_output
 from pysolve.cli.arguments import add_game, add_search, opened, search_keywords
 from pysolve.cli.output import ANSWERED, emit, say
 from pysolve.model.errors import InputError
@@ -32,6 +33,8 @@ def run(args: argparse.Namespace) -> int:
     if (args.blank or args.title) and not args.output:
         raise InputError("--blank and --title are for pictures", hint="add -o FILE, as in -o tree.svg")
     with opened(args) as position:
+        for path in args.output:
+            check_output(path, position._session.definition.source)
         trace = position.trace(fold=args.fold, compare=args.compare, **search_keywords(args))
     for path in args.output:
         trace.save(path, blank=args.blank, title=args.title)
