@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pysolve.api.base import PositionBase
+from pysolve.api.outputs import check_output
 from pysolve.model.errors import InputError, Location, NotApplicable
 from pysolve.model.files import replacing
 
@@ -14,11 +15,14 @@ class Exporting(PositionBase):
     ) -> None:
         """Write the game as a `.pl` file that stands alone, or as Gambit's `.efg` or `.nfg`."""
         writers = {".pl": self._as_prolog, ".efg": self._as_tree, ".nfg": self._as_table}
-        suffix, source = Path(path).suffix.lower(), self._session.definition.source.path
+        suffix = Path(path).suffix.lower()
         if suffix not in writers:
-            raise InputError("export writes .pl, .efg and .nfg files", Location(str(path)))
-        if source and source.exists() and Path(path).exists() and source.samefile(path):
-            raise InputError("this is the game's own file", Location(str(path)), "choose another name")
+            raise InputError(
+                "export writes .pl, .efg and .nfg files",
+                Location(str(path)),
+                "end the name with one of those",
+            )
+        check_output(path, self._session.definition.source)
         with self._session.working(timeout, memory):
             lines = writers[suffix]()
             with replacing(path) as file:
@@ -29,9 +33,14 @@ class Exporting(PositionBase):
 
         definition, setup = self._session.definition, self._session.setup
         if not self._session.runs_in_prolog:
-            raise NotApplicable("a game written in Python has no Prolog form")
+            raise NotApplicable(
+                "a game written in Python has no Prolog form", hint="export it as .efg or .nfg"
+            )
         if self._place.parent or (definition.rules is None and (setup.state, setup.turn) != (None, None)):
-            raise NotApplicable("a Prolog file holds the rules with their own start, not a later position")
+            raise NotApplicable(
+                "a Prolog file holds the rules with their own start, not a later position",
+                hint="leave out --after, --state and --turn, or export it as .efg or .nfg",
+            )
         names_its_sets = self._session.format == "efg" and self._session.rules.traits.hidden
         if names_its_sets and (player := Tree(self._place, impossible=True).who_forgets()):
             raise NotApplicable(

@@ -16,6 +16,7 @@ from pysolve.model.numbers import Exact, simplest
 from pysolve.model.source import Source
 
 MAX_DIGITS = 10_000
+MAX_INDEX = 10**18
 _VERSIONS = {"efg": 2, "nfg": 1}
 _WORDS = {
     "NUMBER": "a number",
@@ -60,11 +61,10 @@ class GambitFile:
             self._numbers[token] = simplest(Fraction(Decimal(above)) / Fraction(Decimal(below or 1)))
         return self._numbers[token]
 
-    def whole(self, token: Token, what: str, least: int, most: int | None = None) -> int:
+    def whole(self, token: Token, what: str, least: int, most: int = MAX_INDEX) -> int:
         number = self.number(token)
-        if not isinstance(number, int) or number < least or (most is not None and number > most):
-            allowed = f"of at least {least}" if most is None else f"from {least} to {most}"
-            raise self.error(f"{what} must be a whole number {allowed}", token)
+        if not isinstance(number, int) or not least <= number <= most:
+            raise self.error(f"{what} must be a whole number from {least} to {most:,}", token)
         return number
 
     def payoffs(self, tokens: Sequence[Token], where: Token) -> tuple[Exact, ...]:

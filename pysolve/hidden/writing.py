@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import count, product
 
+from pysolve.formats.gambit import MAX_DIGITS
 from pysolve.hidden.normal_form import NormalForm
 from pysolve.hidden.tree import InformationSet, Lottery, Tree
+from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.moves import unquote
 from pysolve.model.numbers import Exact, digits, show_value
@@ -61,7 +63,17 @@ def _labels(texts: Iterable[str]) -> str:
 
 
 def _number(number: Exact) -> str:
-    """Always exact: a fraction, or a decimal where the fraction is long and a decimal can say the same."""
+    text = _exactly(number)
+    if len(text) > MAX_DIGITS:
+        message = (
+            f"this game has a number past the limit of {MAX_DIGITS:,} digits, which could not be read back"
+        )
+        raise NotApplicable(message, hint="export it as .pl")
+    return text
+
+
+def _exactly(number: Exact) -> str:
+    """A fraction, or a decimal where the fraction is long and a decimal can say the same."""
     top, bottom = abs(number.numerator), number.denominator
     places = bottom.bit_length()
     if bottom == 1 or max(top, bottom) <= _LARGEST_PART or pow(10, places, bottom):

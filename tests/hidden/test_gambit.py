@@ -72,6 +72,8 @@ def test_the_first_player_varies_fastest(table):
         (EFG + 'p "" 1 1 "" { "a" "b" } 0\nt "" 0', 2, "ends before"),
         (EFG + 't "" 0\nt "" 0', 3, "already complete"),
         (EFG + 't "" 1', 2, "no payoffs"),
+        pytest.param(EFG + f't "" {"9" * 5000}', 2, "a whole number from 0 to", id="long outcome"),
+        pytest.param(EFG + f'p "" 1 {"9" * 5000} "" {{ "a" }} 0 t "" 0', 2, "from 0 to", id="long set"),
         (EFG + 't "" 0 "" { 1 1 }', 2, "stands for none"),
         (EFG + 't "" 1 "" { 1,5 2 }', 2, "found 3"),
         (EFG + 't "" 1 "" { 1/0 2 }', 2, "divides by zero"),
@@ -94,7 +96,7 @@ def test_a_bad_efg_is_located(text, line, words):
         ("{ 1 1 } 1 2 3", "needs 2 payoffs, but has 3"),
         ("{ 99999999999 99999999999 } 1 2", "but has 2"),
         ("{ 2 } 1 2", "each of 2 players"),
-        ("{ 0 1 }", "at least 1"),
+        ("{ 0 1 }", "from 1 to"),
         ('{ { "a" } { } }', "B has no strategies"),
         ('{ 1 1 } { { "" 1 2 } } 2', "from 0 to 1"),
         ('{ 1 1 } { { "" 1 } } 1', "found 1"),
@@ -143,6 +145,14 @@ def test_information_sets_become_views_in_prolog(tmp_path):
     assert ask("solve", tmp_path / "bluff.pl")["values"] == {"bettor": "-1/4", "caller": "1/4"}
 
 
+def test_a_number_too_long_to_read_back_is_not_written(tmp_path):
+    nines = "9" * 6000
+    game = pysolve.loads(EFG + f'p "" 1 1 "" {{ "a" }} 1 "" {{ 1/{nines} 0 }} t "" 2 "" {{ 1 0 }}', "efg")
+    with pytest.raises(pysolve.NotApplicable, match="10,000 digits"):
+        game.export(tmp_path / "long.efg")
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_refused_export_leaves_files_alone(tmp_path):
     forgetful, old = tmp_path / "forgetful.efg", tmp_path / "old.pl"
     # The player sees the coin, makes a forced move, and forgets.
@@ -150,7 +160,7 @@ def test_a_refused_export_leaves_files_alone(tmp_path):
     forgetful.write_text(text := EFG + 'c "" 1 "" { "h" .5 "t" .5 } 0 ' + told.format(1) + told.format(2))
     old.write_text("old")
     assert "imperfect recall" in refusal("export", forgetful, "-o", old)
-    assert "own file" in refusal("export", forgetful, "-o", forgetful)
+    assert "would be lost" in refusal("export", forgetful, "-o", forgetful)
     assert ".efg" in refusal("export", forgetful, "-o", tmp_path / "game.txt")
     assert "cycle" in refusal("export", "pig.game", "-o", forgetful)
     assert (old.read_text(), forgetful.read_text(), len(list(tmp_path.iterdir()))) == ("old", text, 2)
