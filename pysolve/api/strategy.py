@@ -49,7 +49,11 @@ class Strategy:
                 return solver.probabilities(position._place, seat)
             best = solver.best_move(position._place)
             if best is None:
-                raise NotApplicable("this search chooses no move here", moves=position.played)
+                raise NotApplicable(
+                    "this search chooses no move here",
+                    hint="give a depth of at least 1",
+                    moves=position.played,
+                )
             return {move: int(move == best) for move in position.moves()}
 
     def __repr__(self) -> str:

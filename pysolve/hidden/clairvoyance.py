@@ -8,15 +8,17 @@ from pysolve.hidden.deals import FaceUp, Opening
 from pysolve.hidden.mixing import require_start
 from pysolve.hidden.solver import HiddenSolver, no_move_values
 from pysolve.hidden.wording import brief, indented
-from pysolve.model.errors import NotApplicable
+from pysolve.model.errors import LimitReached, NotApplicable
+from pysolve.model.limits import limited
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, exact
 from pysolve.model.place import Place
 from pysolve.model.rules import Turn
 from pysolve.model.solver import Answer, Solver
 
-# The true values are worked out as well for a tree of up to this size.
+# The true values are worked out as well for a tree of up to this size, if they come in this time.
 MAX_COMPARED_NODES = 20_000
+MAX_COMPARING_SECONDS = 10
 _SHOWN_DEALS = 3
 
 
@@ -65,8 +67,9 @@ class Clairvoyant(Solver):
 
 def _compare(start: Place, answer: Answer) -> None:
     try:
-        true = HiddenSolver(start.rules, pure=False, limit=MAX_COMPARED_NODES).solve(start)
-    except NotApplicable:
+        with limited(MAX_COMPARING_SECONDS):
+            true = HiddenSolver(start.rules, pure=False, limit=MAX_COMPARED_NODES).solve(start)
+    except (NotApplicable, LimitReached):
         answer.notes = [
             *answer.notes,
             "this can be far from the true values, which plain `pysolve solve` finds",

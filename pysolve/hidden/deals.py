@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from pysolve.bridge.rules import PrologRules
 from pysolve.hidden.memory import different_moves, views_at
+from pysolve.hidden.simultaneous import SimultaneousSolver
+from pysolve.hidden.turns_first import TurnsFirst
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
@@ -62,7 +64,8 @@ def face_up_in_prolog(rules: PrologRules, start: Place) -> FaceUp:
 
 
 def face_up_in_python(start: Place) -> FaceUp:
-    solver = ExactSolver(start.rules)
+    rules = start.rules
+    solver = TurnsFirst(lambda: ExactSolver(rules), SimultaneousSolver(rules, pure=False))
     (whole,) = solver.solve_each([start])
     groups: dict[tuple[int, Hashable], tuple[Place, list[Deal]]] = {}
     for trail, probability in _deals(start):

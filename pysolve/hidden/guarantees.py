@@ -1,11 +1,14 @@
 """What one player can be sure of against all the others together, and the strategy that gets it."""
 
+import math
+from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import compress, count
 
-from pysolve.hidden.duel import Duel, Plan, Secured, Side
-from pysolve.hidden.optimum import optimal_plans
+from pysolve.hidden.duel import Duel, Plan, Secured
+from pysolve.hidden.forgetful import Drawn, optimal_draws
 from pysolve.hidden.strategies import Sequences
 from pysolve.hidden.tree import InformationSet, Tree
 from pysolve.hidden.wording import Probabilities
@@ -15,13 +18,7 @@ from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, simplest
 from pysolve.model.rules import End
 
-MAX_ENTRIES = 5_000_000
-_NO_RECALL = (
-    "pure strategies must be listed for a player with imperfect recall,"
-    " and for several opponents who do not share what they know"
-)
-
-Payoffs = list[dict[int, Exact]]
+_KEPT_REPLIES = 16
 
 
 @dataclass
@@ -37,7 +34,7 @@ class Guarantee:
 
 
 class Guarantees:
-    """A side with perfect recall takes part by its sequences, and any other by its pure strategies."""
+    """`each` has one guarantee for each player."""
 
     def __init__(self, tree: Tree, pure: bool) -> None:
         seats = range(len(tree.players))
@@ -51,47 +48,34 @@ class Guarantees:
         total = None if pure or len(seats) != 2 else _constant_sum(tree, self._endings)
         for player in seats if total is None else [0]:
             duel = self._duel(player)
-            ours, theirs = self._best_pure(player, duel) if pure else optimal_plans(duel)
-            self.each.append(self._guarantee(player, ours, -theirs.value))
+            if pure:
+                ours = Drawn.surely(_best_pure(duel, self.own[player]))
+                high = ours.value
+            else:
+                ours, theirs = optimal_draws(duel)
+                high = -theirs.value
+            self.each.append(self._guarantee(player, ours, high))
         if total is not None:
             self.each.append(
-                self._guarantee(1, Secured(total + theirs.value, theirs.plan), total - ours.value)
+                self._guarantee(1, Drawn(total + theirs.value, theirs.plans), total - ours.value)
             )
 
     def _duel(self, player: int) -> Duel:
         own, rest, tick = self.own[player], self._rest[player], budget().tick
-        payoffs: Payoffs = [{} for _ in range(own.side.size)]
+        payoffs: list[dict[int, Exact]] = [{} for _ in range(own.side.size)]
         for node, paid in self._endings:
             tick(0)
             row = payoffs[own.at[node]]
             row[rest.at[node]] = row.get(rest.at[node], 0) + paid[player]
-        duel = _with_recall(Duel(own.side, rest.side, payoffs), own)
-        return duel if rest.perfect_recall else _with_recall(duel.swapped(), rest).swapped()
+        return Duel(own.side, rest.side, payoffs)
 
-    def _best_pure(self, player: int, duel: Duel) -> tuple[Secured, Secured]:
-        """The best pure plan, and a bound from the other side that is only a number."""
+    def _guarantee(self, player: int, drawn: Drawn, high: Exact) -> Guarantee:
         own = self.own[player]
-        if not duel.theirs.choices:
-            best = Secured(*duel.ours.best_reply([row.get(0, 0) for row in duel.payoffs]))
-            return best, Secured(-best.value, ())
-        try:
-            strategies = own.listed if own.perfect_recall else [(0, n) for n in range(1, duel.ours.size)]
-        except NotApplicable as refusal:
-            raise NotApplicable(
-                refusal.message, hint="leave out --pure: mixed strategies need no list"
-            ) from None
-        plans = map(duel.ours.pure_plan, strategies)
-        best = max((Secured(duel.secured(plan), plan) for plan in plans), key=lambda found: found.value)
-        return best, Secured(-best.value, ())
-
-    def _guarantee(self, player: int, secured: Secured, high: Exact) -> Guarantee:
-        own = self.own[player]
-        guarantee = Guarantee(simplest(secured.value), simplest(high))
+        guarantee = Guarantee(simplest(drawn.value), simplest(high))
         if own.perfect_recall:
-            guarantee.behaviour = _behaviour(own, secured.plan)
+            guarantee.behaviour = _behaviour(own, drawn.plans[0][1])
             return guarantee
-        shares = zip(secured.plan[1:], own.listed, strict=True)
-        lottery = [(share, own.moves_of(strategy)) for share, strategy in shares if share]
+        lottery = [(share, own.moves_of(compress(count(), plan))) for share, plan in drawn.plans]
         if len(lottery) > 1:
             guarantee.lottery = lottery
         else:
@@ -109,28 +93,34 @@ def _constant_sum(tree: Tree, endings: Sequence[tuple[int, object]]) -> Exact | 
     return sums.pop() if len(sums) == 1 else None
 
 
-def _with_recall(duel: Duel, ours: Sequences) -> Duel:
-    """The same duel, but a side that forgets picks one of its pure strategies at the start."""
-    if ours.perfect_recall:
-        return duel
+def _best_pure(duel: Duel, own: Sequences) -> Secured:
+    """The first pure plan that is sure of the most."""
+    if not duel.theirs.choices:
+        return Secured(*duel.ours.best_reply([row.get(0, 0) for row in duel.payoffs]))
     try:
-        strategies = ours.listed
+        strategies = own.listed
     except NotApplicable as refusal:
-        raise NotApplicable(refusal.message, hint=_NO_RECALL) from None
-    tick = budget().tick
-    payoffs: Payoffs = [{}]
-    entries = 0
+        raise NotApplicable(refusal.message, hint="leave out --pure: mixed strategies need no list") from None
+    # Whole numbers add up many times faster than fractions.
+    unit = math.lcm(*{payoff.denominator for row in duel.payoffs for payoff in row.values()})
+    duel = replace(
+        duel, payoffs=[{t: int(payoff * unit) for t, payoff in row.items()} for row in duel.payoffs]
+    )
+    swapped, tick = duel.swapped(), budget().tick
+    best: Secured | None = None
+    # What each sequence gets from the latest best replies, which refute most strategies without a search.
+    refutations: deque[list[Exact]] = deque(maxlen=_KEPT_REPLIES)
     for strategy in strategies:
         tick(0)
-        row: dict[int, Exact] = {}
-        for sequence in strategy:
-            for reply, payoff in duel.payoffs[sequence].items():
-                row[reply] = row.get(reply, 0) + payoff
-        payoffs.append(row)
-        if (entries := entries + len(row)) > MAX_ENTRIES:
-            message = f"the normal form for {ours.name} is past the limit of {MAX_ENTRIES:,} entries"
-            raise NotApplicable(message, hint=_NO_RECALL)
-    return Duel(Side.picking_one_of(len(strategies)), duel.theirs, payoffs)
+        if best and any(sum(gains[played] for played in strategy) <= best.value for gains in refutations):
+            continue
+        plan = duel.ours.pure_plan(strategy)
+        lost, reply = duel.theirs.best_reply(duel.losses(plan))
+        refutations.appendleft(swapped.losses(reply))
+        if best is None or -lost > best.value:
+            best = Secured(-lost, plan)
+    assert best is not None
+    return Secured(Fraction(best.value, unit), best.plan)
 
 
 def _behaviour(own: Sequences, plan: Plan) -> dict[InformationSet, Probabilities]:

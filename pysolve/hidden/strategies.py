@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
 from pysolve.hidden.duel import Choice, Side
+from pysolve.hidden.forgetful import ForgetfulSide
 from pysolve.hidden.tree import InformationSet, Tree
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
@@ -44,8 +45,9 @@ class Sequences:
                 extended = choices[parent, kind].options
             for child, sequence in zip(children, extended, strict=True):
                 self.at[child] = sequence
-        self.side = Side(list(choices.values()))
         self.perfect_recall = len(set(self.sets)) == len(self.sets)
+        listed = list(choices.values())
+        self.side = Side(listed) if self.perfect_recall else ForgetfulSide(listed, self.sets, self.name)
 
     def count(self) -> int:
         """How many reduced strategies there are. Without perfect recall they must be listed."""
@@ -68,7 +70,7 @@ class Sequences:
             raise self._too_many("too many")
         return list(map(tuple, self._strategies()))
 
-    def moves_of(self, strategy: Pure) -> dict[InformationSet, Move]:
+    def moves_of(self, strategy: Iterable[int]) -> dict[InformationSet, Move]:
         steps = (self._steps[sequence] for sequence in strategy if sequence)
         return {found: found.moves[index] for found, index in steps}
 
@@ -124,7 +126,8 @@ class Sequences:
 
     def _too_many(self, count: str) -> NotApplicable:
         return NotApplicable(
-            f"there are {count} strategies for {self.name} to list: the limit is {MAX_STRATEGIES:,}"
+            f"there are {count} strategies for {self.name} to list: the limit is {MAX_STRATEGIES:,}",
+            hint="plain `pysolve solve` needs no list of strategies",
         )
 
 

@@ -50,7 +50,10 @@ def test_matching_pennies():
     assert ask("solve", "pennies", "--pure")["values"] == {"even": "-1", "odd": "-1"}
 
 
-@pytest.mark.parametrize("options", [["--algorithm", "alphabeta"], ["--depth", 1], ["--engine", "native"]])
+@pytest.mark.parametrize(
+    "options",
+    [["--algorithm", "alphabeta"], ["--algorithm", "retrograde"], ["--depth", 1], ["--engine", "native"]],
+)
 def test_refusals_name_the_reason(options):
     assert "simultaneous" in refusal("solve", "stag_hunt", *options)
 
@@ -140,6 +143,9 @@ def test_the_ordinary_solver_answers_until_it_meets_a_simultaneous_move():
     with pysolve.loads(rules, "prolog") as game:
         safe = game.after("wait").solve()
         assert (safe.engine, safe.outcome) == ("prolog", "loss")
+        assert game.after("wait").solve(algorithm="alphabeta").outcome == "loss"
+        with pytest.raises(pysolve.NotApplicable, match="simultaneous"):
+            game.solve(algorithm="alphabeta")
         result = game.solve(all_moves=True)
         assert (result.engine, result.best_move, result.moves) == ("python", "wait", {"gamble": 0, "wait": 1})
         strategy = game.strategy()
