@@ -73,7 +73,8 @@ class Census:
         """For a game in which the players take turns and see everything."""
         graph, tick = self._graph, budget().tick
         if self.has_cycle:
-            raise NotApplicable("strategies cannot be counted in a game with a cycle: its tree is infinite")
+            message = "strategies cannot be counted in a game with a cycle: its tree is infinite"
+            raise NotApplicable(message, hint="leave out --strategies to count positions, or use --depth")
         reduced: list[Huge] = [1] * len(graph)
         full: list[Huge] = [1] * len(graph)
         for position in self._children_first:

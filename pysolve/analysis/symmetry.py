@@ -79,12 +79,13 @@ def check_mirrors(places: Iterable[Place], mirrors: Mirrors, limit: int, problem
     """Hold positions to their own images, which a sample may never meet in play."""
     tick, suspects = budget().tick, 0
     for place in places:
+        node = place.node()
         for where, mirror in mirrors:
             tick(0)
             image = Place(place.rules, mirror(place.state))
             # Play may never reach an image, and then the rules need not work in it.
             with suppress(RuleError):
-                node, imaged = place.node(), image.node()
+                imaged = image.node()
                 if _outline(node, mirror) == _outline(imaged, lambda state: state):
                     continue
                 suspects += 1

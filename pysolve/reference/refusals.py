@@ -6,7 +6,7 @@ from pysolve.model.place import Place
 
 def simultaneous_moves(place: Place) -> NotApplicable:
     message = "the moves here are simultaneous, and this algorithm needs the players to take turns"
-    return NotApplicable(message, moves=place.played())
+    return NotApplicable(message, hint="`solve` and `matrix` take simultaneous moves", moves=place.played())
 
 
 def cycle(algorithm: str, place: Place) -> NotApplicable:

@@ -227,3 +227,17 @@ def test_a_bag_that_keeps_doubling_ends_at_the_memory_limit():
     rules = f"game g\nplayers a\nstate n: 0..1 = 1\nmove t:\n  let b0 = [n]\n{doublings}  n := 0"
     with pysolve.loads(rules, format="game") as game:
         assert "memory limit" in game.solve(engine="python", memory="5M").reason
+
+
+def test_a_vector_scales_from_either_side_within_the_limit():
+    rules = """
+game g
+players a
+state n: 1..1000000000000 = 2
+state at: grid(9, 9) = (1, 1)
+move t(d in {(1, 2)}) if n > 1: at := (1, 0) + (n + 1) * d - d * n + (n, n) * n
+payoff(p) = sum(10 * x + y for (x, y) in {at}) if at != (1, 1)
+"""
+    assert pysolve.loads(rules, format="game").solve(engine="python").value == 66
+    with pytest.raises(RuleError, match="past the limit"):
+        pysolve.loads(rules, format="game", set={"n": 10**12}).solve(engine="python")

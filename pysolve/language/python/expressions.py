@@ -17,6 +17,8 @@ from ..values import ascending, needs_order_key, order_key
 from . import runtime
 
 Meter = Callable[[Collection[Value], int], Collection[Value]]
+# As many as `n + 1` takes.
+_CHEAP_STEPS = 3
 # The answers kept for each part of the rules that does not read the state.
 _REMEMBERED = 4096
 # What adding an element to a set costs, in steps.
@@ -243,6 +245,12 @@ class Coder:
                 return [self.constant(part) for part in vector.value]
             case Op(op="tuple"):
                 return [self.code(part) for part in vector.operands]
+            case Op(op="*"):
+                factor, scaled = _factor_first(vector)
+                products = [f"({self.code(factor)} * {part})" for part in self._components(scaled)]
+                if not fails_itself(vector):
+                    return products
+                return [f"bounded({product}, {self.constant(vector.at)})" for product in products]
             case Op(op=sign, operands=(left, right)):
                 pairs = zip(self._components(left), self._components(right), strict=True)
                 return [f"({one} {sign} {other})" for one, other in pairs]
@@ -250,12 +258,20 @@ class Coder:
 
 
 def _splits(vector: Expr) -> bool:
-    """Whether a vector can be worked out number by number, with nothing computed twice."""
+    """Whether a vector can be worked out number by number, with nothing costly computed twice."""
     if not isinstance(vector.type, TupleType) or any(isinstance(p, TupleType) for p in vector.type.parts):
         return False
+    if isinstance(vector, Op) and vector.op == "*":
+        factor, scaled = _factor_first(vector)
+        return facts(factor).steps <= _CHEAP_STEPS and _splits(scaled)
     if isinstance(vector, Op):
         return vector.op == "tuple" or (vector.op in ("+", "-") and all(map(_splits, vector.operands)))
     return isinstance(vector, Const | Local)
+
+
+def _factor_first(product: Op) -> tuple[Expr, Expr]:
+    left, right = product.operands
+    return (right, left) if isinstance(left.type, TupleType) else (left, right)
 
 
 def _key(element: Type) -> str:
