@@ -86,6 +86,17 @@ def test_names_that_mean_something_to_prolog_stay_names():
         }
 
 
+def test_a_dot_may_name_a_function():
+    with pysolve.loads(ONE_STEP + "(<= (legal a (. ?x c)) (role ?x))", "gdl") as game:
+        assert game.moves() == ["'(.)'(a,c)"]
+
+
+def test_a_recursion_that_unwraps_a_term_ends():
+    rules = "(q 1) (q 2) (p (f 1)) (<= (p ?x) (p (f ?x)) (q ?x)) (<= (legal a ?x) (q ?x) (p ?x))"
+    with pysolve.loads(ONE_STEP + rules, "gdl") as game:
+        assert game.solve(all_moves=True, timeout=10).moves == {"1": 100}
+
+
 def test_shared_conditions_do_not_take_exponential_time():
     levels = "".join(f"(<= (p{n + 1} ?x) (p{n} ?y) (p{n} ?x))" for n in range(60))
     rules = f"(init (f 1)) (init (f 2)) (<= (p0 ?x) (true (f ?x))) {levels} (<= (legal a ?x) (p60 ?x))"
@@ -154,6 +165,7 @@ def test_only_games_that_may_be_simultaneous_define_choices(more, in_turn):
         ("(p ?x)", ["unsafe"]),
         ("(<= p (not q))\n(<= q p)", ["g.kif:5", "not stratified", "`q`"]),
         ("(n 0) (<= (n (s ?x)) (n ?x))", ["g.kif:5:7", "recursion restriction"]),
+        ("(r 0) (<= (p (f ?x) ?x) (r ?x)) (<= (r ?x) (p ?x ?y))", ["g.kif:5:33", "recursion restriction"]),
         ("(role random)", ["g.kif:5", "`random`", "GDL-II"]),
         ("(<= (sees a ?x) (true ?x))", ["g.kif:5", "`sees`", "GDL-II"]),
         ("(<= p (does a go)) (<= (legal a go) p)", ["`legal` must not depend on `does`", "`p`"]),

@@ -14,6 +14,7 @@ from pysolve.formats.gdl.logic import (
     Compound,
     Rule,
     Signature,
+    Variable,
     binds,
     sentences,
     variables,
@@ -52,6 +53,8 @@ class Description:
             self.reads |= dict.fromkeys(group, read)
         for rule in rules:
             self._check_dependencies(rule)
+        for group in self.groups:
+            self._check_recursion(group)
         for keyword in (TERMINAL, GOAL):
             if keyword not in self.relations:
                 message = f"the rules never define `{keyword.name}` with {keyword.arity} arguments"
@@ -96,32 +99,45 @@ class Description:
                     raise InputError(
                         f"`{head.name}` must not depend on `{barred.name}`{through}", self.place(used)
                     )
-            if not self.recurs(head, used.signature):
-                continue
-            if negated:
+            if negated and self.recurs(head, used.signature):
                 through = "" if used.signature == head else f", through `{used.name}`"
                 message = f"the rules are not stratified: `{head.name}` depends on its own negation{through}"
                 raise InputError(message, self.place(rule), "a recursion must not pass through `not`")
-            if self._may_grow(rule, used):
+
+    def _check_recursion(self, group: list[Signature]) -> None:
+        rules = [rule for relation in group for rule in self.relations.get(relation, ())]
+        calls = [
+            (rule, used, self._finite_variables(rule))
+            for rule in rules
+            for used, _ in sentences(*rule.body)
+            if self.recurs(rule.head.signature, used.signature)
+        ]
+        # Published games break the restriction harmlessly, in recursions that build no terms of their own.
+        if not any(
+            isinstance(arg, Compound) and variables(arg).keys() - finite
+            for rule, used, finite in calls
+            for arg in (*rule.head.args, *used.args)
+        ):
+            return
+        for rule, used, finite in calls:
+            if any(variables(arg).keys() - finite and arg not in rule.head.args for arg in used.args):
+                name = rule.head.name
                 message = (
-                    f"this rule breaks the recursion restriction: `{head.name}` could build ever larger terms"
+                    f"this rule breaks the recursion restriction: `{name}` could build ever larger terms"
                 )
                 hint = "bind the variables of the recursive condition in a condition outside the recursion"
                 raise InputError(message, self.place(rule), hint)
 
-    def _may_grow(self, rule: Rule, used: Compound) -> bool:
-        # Published games break the restriction harmlessly, in rules that build no terms at all.
-        if not any(isinstance(arg, Compound) and variables(arg) for arg in (*rule.head.args, *used.args)):
-            return False
-        outside = [
-            condition
+    def _finite_variables(self, rule: Rule) -> set[Variable]:
+        """Those that get their values outside the recursion."""
+        return {
+            variable
             for condition in rule.body
             if isinstance(condition, Compound)
             and binds(condition)
             and not self.recurs(rule.head.signature, condition.signature)
-        ]
-        finite = variables(*outside).keys()
-        return any(variables(arg).keys() - finite and arg not in rule.head.args for arg in used.args)
+            for variable in variables(condition)
+        }
 
 
 def _groups(uses: dict[Signature, dict[Signature, None]]) -> list[list[Signature]]:

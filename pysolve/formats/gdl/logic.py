@@ -60,6 +60,11 @@ def variables(*items: Term | Condition) -> dict[Variable, None]:
     return found
 
 
+def builds_terms(sentence: Compound) -> bool:
+    """Whether some variable lies inside a function."""
+    return any(isinstance(arg, Compound) and variables(arg) for arg in sentence.args)
+
+
 def binds(condition: Condition) -> bool:
     """Whether this condition gives its variables their values, rather than test them."""
     return isinstance(condition, Compound) and condition.signature != DISTINCT

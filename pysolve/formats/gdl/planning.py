@@ -1,6 +1,7 @@
 """How to evaluate the rules top-down: the order of conditions, and which answers to remember."""
 
 from collections.abc import Iterator, Set
+from typing import NamedTuple
 
 from pysolve.formats.gdl.description import Description
 from pysolve.formats.gdl.logic import (
@@ -10,12 +11,14 @@ from pysolve.formats.gdl.logic import (
     LEGAL,
     NEXT,
     TERMINAL,
+    TRUE,
     Compound,
     Condition,
     Rule,
     Signature,
     Variable,
     binds,
+    builds_terms,
     sentences,
     variables,
 )
@@ -49,28 +52,58 @@ def _effort(rule: Rule, effort: dict[Signature, int]) -> int:
     return calls * (_REPEATS_OF_A_PROJECTION if drops_variables else 1)
 
 
-def in_order(rule: Rule, given: Set[Variable]) -> Iterator[tuple[Condition, frozenset[Variable]]]:
+def in_order(
+    game: Description, rule: Rule, given: Set[Variable]
+) -> Iterator[tuple[Condition, frozenset[Variable]]]:
     """Each condition, with the variables that are bound when its turn comes.
 
     A test comes as soon as its variables are bound, and never before.
     """
     bound = frozenset(given)
-    waiting = [(condition, frozenset(variables(condition))) for condition in rule.body]
+    waiting = [_Waiting(each, frozenset(variables(each)), _deepens(game, rule, each)) for each in rule.body]
     while waiting:
-        place = min(range(len(waiting)), key=lambda place: _urgency(*waiting[place], bound, place))
-        condition, its_variables = waiting.pop(place)
-        yield condition, bound
-        bound |= its_variables
+        place = min(range(len(waiting)), key=lambda place: _urgency(waiting[place], bound, place))
+        if waiting[place].variables and not waiting[place].variables & bound:
+            place = _scan_instead(waiting, place)
+        chosen = waiting.pop(place)
+        yield chosen.condition, bound
+        bound |= chosen.variables
 
 
-def _urgency(condition: Condition, own: frozenset[Variable], bound: frozenset[Variable], place: int) -> int:
+class _Waiting(NamedTuple):
+    condition: Condition
+    variables: frozenset[Variable]
+    deepens: bool
+
+
+def _deepens(game: Description, rule: Rule, condition: Condition) -> bool:
+    """Whether a recursive call wraps a variable. Only the other conditions put an end to that."""
+    head = rule.head.signature
+    return any(game.recurs(head, used.signature) and builds_terms(used) for used, _ in sentences(condition))
+
+
+def _scan_instead(waiting: list[_Waiting], place: int) -> int:
+    """One pass over the state costs less than a pass for each answer of an unconstrained condition."""
+    chosen = waiting[place]
+    if chosen.condition.name in (TRUE.name, DOES.name):
+        return place
+    for other, (condition, own, _) in enumerate(waiting):
+        if isinstance(condition, Compound) and condition.signature == TRUE and chosen.variables <= own:
+            return other
+    return place
+
+
+def _urgency(waiting: _Waiting, bound: frozenset[Variable], place: int) -> int:
     """Lower is sooner. Among equals the author's order stands, as it was usually chosen with care."""
+    condition, own, deepens = waiting
     if isinstance(condition, Compound) and condition.signature == DOES:
         return 0
+    if not (own <= bound or binds(condition)):
+        return 6
+    if deepens:
+        return 5
     if own <= bound:
         return 1
-    if not binds(condition):
-        return 5
     if own & bound and (place == 0 or len(own - bound) == 1):
         return 2 if place == 0 else 3
     return 4

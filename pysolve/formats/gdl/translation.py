@@ -89,6 +89,21 @@ def _forgetting(tables: list[str]) -> str:
     )."""
 
 
+def _remembering(name: str, by_rule: str, arity: int) -> str:
+    """Frame rules make such tests for every fact and move, and a trie answers in half the time of a table."""
+    args = [f"A{place}" for place in range(arity)]
+    head, key = _call(name, args), _call("k", args)
+    return f""":- trie_new(Known), compile_aux_clauses([
+    (   {head} :-
+            (   trie_lookup(Known, {key}, Truth)
+            ->  true
+            ;   ( {_call(by_rule, args)} -> Truth = true ; Truth = false ),
+                trie_update(Known, {key}, Truth)
+            ),
+            Truth == true
+    )])."""
+
+
 def _does(game: Description) -> Iterator[str]:
     for seat, role in enumerate(game.roles):
         yield f"gdl_does({_term(role)}, Move, [{'_, ' * seat}Move|_])."
@@ -110,13 +125,16 @@ class _Relations:
     def predicates(self) -> Iterator[str]:
         while self._unwritten:
             relation, modes = self._unwritten.popleft()
+            name, arity = _name(relation, modes), relation.arity + len(self._game.reads[relation])
             lines = []
-            if relation in self._tabled:
-                name, arity = _name(relation, modes), relation.arity + len(self._game.reads[relation])
+            if self._is_fixed_test(relation, modes):
+                asked, name = name, quote(f"{relation.name}({','.join(modes)}) by rule")
+                lines.append(_remembering(asked, name, arity))
+            elif relation in self._tabled:
                 lines.append(f":- table {name}/{arity}.")
                 if self._game.reads[relation]:
                     self.state_tables.append(_call(name, ["_"] * arity))
-            lines += dict.fromkeys(self._clause(rule, modes) for rule in self._game.relations[relation])
+            lines += dict.fromkeys(self._clause(name, rule, modes) for rule in self._game.relations[relation])
             yield "\n".join(lines)
 
     def goal(self, condition: Condition, bound: Set[Variable]) -> str:
@@ -143,7 +161,11 @@ class _Relations:
             return f"{left} \\== {right}"
         if relation not in self._game.relations:
             return "fail"
-        return self._head(sentence, self._ask_for(relation, modes))
+        return self._head(_name(relation, self._ask_for(relation, modes)), sentence)
+
+    def _is_fixed_test(self, relation: Signature, modes: str) -> bool:
+        fixed = not self._game.reads[relation] and not self._game.is_recursive(relation)
+        return fixed and relation in self._tabled and set(modes) == {"+"}
 
     def _ask_for(self, relation: Signature, modes: str) -> str:
         known = self._modes.setdefault(relation, set())
@@ -154,11 +176,11 @@ class _Relations:
             self._unwritten.append((relation, modes))
         return modes
 
-    def _head(self, sentence: Compound, modes: str) -> str:
-        context = [name for read, name in _CONTEXT.items() if read in self._game.reads[sentence.signature]]
-        return _call(_name(sentence.signature, modes), [*map(_term, sentence.args), *context])
+    def _head(self, name: str, sentence: Compound) -> str:
+        context = [given for read, given in _CONTEXT.items() if read in self._game.reads[sentence.signature]]
+        return _call(name, [*map(_term, sentence.args), *context])
 
-    def _clause(self, rule: Rule, modes: str) -> str:
+    def _clause(self, name: str, rule: Rule, modes: str) -> str:
         relation, wanted = rule.head.signature, variables(rule.head).keys()
         given = variables(
             *(arg for arg, mode in zip(rule.head.args, modes, strict=True) if mode == "+")
@@ -167,7 +189,7 @@ class _Relations:
         may_cut = not any(self._game.recurs(relation, used.signature) for used, _ in sentences(*rule.body))
         finding: list[str] = []
         confirming: list[str] = []
-        for condition, bound in in_order(rule, given):
+        for condition, bound in in_order(self._game, rule, given):
             goal = self.goal(condition, bound)
             if may_cut and wanted <= bound:
                 confirming.append(goal)
@@ -179,7 +201,7 @@ class _Relations:
             finding += [*confirming, "!"]
         elif confirming:
             finding.append("(   " + ",\n        ".join(confirming) + "\n    ->  true\n    )")
-        head = self._head(rule.head, modes)
+        head = self._head(name, rule.head)
         return f"{head} :-\n    " + ",\n    ".join(finding) + "." if finding else f"{head}."
 
 
@@ -201,4 +223,6 @@ def _term(term: Term) -> str:
         )
     if not term.args and _INTEGER.fullmatch(term.name):
         return term.name
-    return _call(quote(term.name), list(map(_term, term.args)))
+    # Prolog would take '.'(a, b) for a look-up in a dict. No name in GDL has brackets.
+    name = "(.)" if term.signature == (".", 2) else term.name
+    return _call(quote(name), list(map(_term, term.args)))
