@@ -29,6 +29,7 @@ defines the rules contract over the user's predicates, and may define:
   - confirm(+Visits), which throws if trial plays belie a guess
   - remark(-Text), on what it inferred
   - own_state(+Given, -State) and with_mover(+State0, +Player, -State)
+  - needs_turn(-Text), if the file does not say who starts
 */
 
 %!  convention(?Name, ?Title, ?Needs) is nondet.
@@ -38,13 +39,17 @@ defines the rules contract over the user's predicates, and may define:
 
 convention(levesque, "Levesque's convention", [[legal_move/4], [game_over/3], [player/1]]).
 convention(toronto, "the Toronto course's convention", [[moves/3], [nextState/5], [terminal/1], [winner/2]]).
-convention(porto, "the Porto course's convention", [[valid_moves/2, valid_moves/3], [move/3], [game_over/2]]).
+convention(porto, "the Porto course's convention", [[valid_moves/2, valid_moves/3], [move/3, move/4], [game_over/2]]).
 convention(bratko, "Bratko's convention", [[moves/2], [staticval/2, utility/2], [max_to_move/1, min_to_move/1]]).
 convention(utility, "the move/utility variant of Bratko's convention",
            [[move/2], [utility/2, staticval/2], [max_to_move/1, min_to_move/1]]).
 convention(gdl, "GDL's convention", [[role/1], [legal/2], [next/1], [terminal/0], [goal/2]]).
 convention(gdl_simultaneous, "GDL's convention, with simultaneous moves", Needs) :-
     convention(gdl, _, Needs).
+
+% Predicates that shape the game, though a file may lack them.
+may_use(Indicator) :-
+    member(Indicator, [initial/1, initial_state/1, initial_state/2, initialize/2, init/1, terminal/1, tie/1]).
 
 games_faults:words(unknown_convention(Name), none, "there is no convention ~w", [Name], Hint) :-
     findall(Known, convention(Known, _, _), Names),
@@ -69,7 +74,7 @@ use_convention :-
     use_convention(guess).
 
 use_convention(Wanted) :-
-    (   adopt([user], Wanted, none, found(_, _, _, Note))
+    (   adopt([user], Wanted, none, found(_, _, _, _, Note))
     ->  print_message(informational, format("~s", [Note]))
     ;   fault(no_convention)
     ).
@@ -78,7 +83,7 @@ use_convention(Wanted) :-
 %
 %   Make the core play the game in one of Modules. Wanted is a name, or
 %   `guess`, which fails if no convention fits. Start is given(State) or
-%   `none`. Found is found(Adapter, Module, Predicates, Note).
+%   `none`. Found is found(Adapter, Module, Predicates, Visits, Note).
 
 adopt(Modules, guess, Start, Found) :-
     !,
@@ -111,10 +116,11 @@ adopt_as(Name, Module, How, Start, Found) :-
     catch(tried(Adapter, How, Start, Visits), error(game_fault(Fault, _), Context), failed(Title, Fault, Context)),
     (   Name == gdl, memberchk(_-fault(simultaneous_step), Visits)
     ->  adopt_as(gdl_simultaneous, Module, How, Start, Found)
-    ;   findall(Needed, ( member(Choices, Needs), member(Needed, Choices), has(Module, Needed) ), Predicates),
+    ;   findall(Used, ( ( member(Choices, Needs), member(Used, Choices) ; may_use(Used) ), has(Module, Used) ),
+                Predicates),
         ( current_predicate(Adapter:remark/1) -> Adapter:remark(Remark) ; Remark = "" ),
         format(string(Note), "read in ~s~s", [Title, Remark]),
-        Found = found(Adapter, Module, Predicates, Note)
+        Found = found(Adapter, Module, Predicates, Visits, Note)
     ).
 
 % An adapter is loaded afresh, as its optional clauses depend on the user's file.

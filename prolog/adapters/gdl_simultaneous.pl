@@ -2,6 +2,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [list_to_set/2, member/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module(gdl_order, [follow_gdl/1, forget_answers/1]).
 :- use_module(host, [blame/3, has/1, host/1, theirs/1]).
 
 /** <module> GDL in Prolog's syntax
@@ -25,7 +26,8 @@ prepare(_) :-
     supply(Module, true(Fact), ( b_getval(adapters_gdl_state, Facts-_), member(Fact, Facts) )),
     supply(Module, does(Role, Move), ( b_getval(adapters_gdl_state, _-Made), member(Role-Move, Made) )),
     forall(( helper(Head, Body), functor(Head, Name, Arity), \+ has(Name/Arity) ),
-           ( dynamic(Module:Name/Arity), assertz(Module:(Head :- Body)) )).
+           ( dynamic(Module:Name/Arity), assertz(Module:(Head :- Body)) )),
+    follow_gdl(Module).
 
 supply(Module, Head, Body) :-
     functor(Head, Name, Arity),
@@ -60,10 +62,9 @@ gdl_line(Keyword, Line) :-
     functor(Head, Keyword, 2),
     predicate_property(Module:Head, line_count(Line)).
 
-% Any tables of the file's own are about another state.
 ask(State, Made, Goal) :-
     host(Module),
-    abolish_module_tables(Module),
+    forget_answers(Module),
     b_setval(adapters_gdl_state, State-Made),
     theirs(Goal).
 

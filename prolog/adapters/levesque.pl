@@ -2,7 +2,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [list_to_set/2, member/2]).
 :- use_module('../games/contract', [player/2]).
-:- use_module(host, [blame/3, draw_word/1, first/2, has/1, holds/1, theirs/1]).
+:- use_module(host, [blame/3, blame/4, draw_word/1, first/2, has/1, holds/1, theirs/1]).
 
 /** <module> Levesque's convention
 
@@ -48,6 +48,17 @@ ending(State-Player, Ending) :-
     ->  Ending = draw
     ;   \+ holds(legal_move(State, Player, _, _)),
         blame(legal_move/4, "~s has no legal move in ~s, but the game is not over", [Player, State])
+    ).
+
+% A rule that only tests its winner would never end the game.
+confirm(Visits) :-
+    (   member((State-Player)-_, Visits),
+        player(_, Winner),
+        catch(holds(game_over(State, Player, Winner)), error(_, _), fail),
+        \+ holds(game_over(State, Player, _))
+    ->  blame(game_over/3, "game_over/3 agrees that ~s has won in ~s, but does not say so when asked who has",
+              [Winner, State], "bind the winner first, as with player(Winner)")
+    ;   true
     ).
 
 own_state(State, State-Player) :-

@@ -12,7 +12,8 @@
 :- use_module('../games/contract', [own_predicate/2]).
 :- use_module('../games/numbers', [exact/2]).
 :- use_module(host, [blame/3, blame/4, ending_name/1, first/2, has/1, holds/1, host/1, theirs/1]).
-:- use_module('../bridge/program', [reached/3]).
+:- use_module('../bridge/program', [reached/3, reaches/3]).
+:- use_module('../bridge/start_up', [prints/1]).
 
 /** <module> What Bratko's convention and its variant share
 
@@ -107,12 +108,17 @@ unread_ending(Roots, Name/Arity) :-
     own_predicate(Module, Name/Arity),
     Arity > 0,
     Name/Arity \== terminal/1,
+    \+ ( Name/Arity == winner/1, only_announces(Module, winner(_)) ),
     \+ ( member(Root, [terminal/1|Roots]), reached(Module, Root, _:Name/Arity) ).
 
-% Every decided play has the same value, whoever moved last.
+only_announces(Module, Head) :-
+    reaches(Module, Head, prints),
+    functor(Head, Name, Arity),
+    forall(reached(Module, Name/Arity, _:Called), Called == Name/Arity).
+
+% Whoever moved last, the decided plays all have one value, or are all losses.
 blind_to_the_mover(Visits) :-
-    findall(Value-Seat, member(_-end([Value, _], Seat), Visits), Ends),
-    setof(Value, Seat^( member(Value-Seat, Ends), Value =\= 0 ), [Only]),
-    memberchk(Only-0, Ends),
-    memberchk(Only-1, Ends),
-    ( Only < 0 -> true ; \+ memberchk(0-_, Ends) ).
+    findall(Value-Seat, ( member(_-end([Value, _], Seat), Visits), Value =\= 0 ), Ends),
+    memberchk(First-0, Ends),
+    memberchk(_-1, Ends),
+    forall(member(Value-_, Ends), ( Value =:= First ; Value < 0, First < 0 )).

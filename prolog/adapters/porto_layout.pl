@@ -1,18 +1,15 @@
 :- module(adapters_porto_layout,
-          [ find_layout/2,              % +Start, -Layout
-            own_start/1,                % -State
-            given_start/2,              % +Given, -State
-            at_path/3,                  % ?Path, +State, -Part
-            listed_moves/3,             % +State, +Player, -Moves
-            made_move/4,                % ?Order, +State, +Move, -Next
-            no_one/1                    % +Winner
+          [ find_layout/2               % +Start, -Layout
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [append/2, list_to_set/2, member/2, nextto/3, nth1/3]).
-:- use_module(library(occurs), [contains_var/2, occurrences_of_var/3]).
+:- use_module(library(lists), [append/2, list_to_set/2, member/2, nextto/3]).
+:- use_module(library(occurs), [occurrences_of_var/3]).
 :- use_module('../games/faults', [fault/1]).
-:- use_module(host, [blame/3, blame/4, draw_word/1, first/2, has/1, host/1, theirs/1]).
+:- use_module('../bridge/program', [program_module/1]).
+:- use_module('../games/contract', [own_predicate/2]).
+:- use_module(host, [blame/3, draw_word/1, first/2, has/1, holds/1]).
+:- use_module(porto_calls).
 :- use_module(trial, [sample_plays/4, undoing/1]).
 :- autoload(advice, [kept_in_database/1]).
 
@@ -24,21 +21,23 @@ Layout = layout([2], 'move(State, Move, Next)', [x, o], nothing).
 ```
 
 Every short path into the start is tried as the place of the player to move,
-with every order of arguments. Exactly one reading must survive.
+with every order of arguments. Failing those, every pair of names that the
+file swaps is tried as players who take turns. Exactly one reading must survive.
 */
 
 %!  find_layout(+Start, -Layout) is det.
 %
 %   Layout is layout(Path, Order, Players, Undecided). Undecided is said(Word)
-%   if game_over/2 answers Word while play goes on, and otherwise `nothing`.
+%   if game_over/2 answers Word while play goes on, said_first(Word) if it
+%   has further answers even at the start, and otherwise `nothing`.
 
 find_layout(Start, Layout) :-
     (   Start = given(Given), ( Given = initial_state(_) ; \+ guarded(own_start(_)) )
     ->  given_start(Given, State)
     ;   own_start(State)
     ),
-    findall(Reading, possible_reading(State, Reading), Readings),
-    (   Readings = [Layout-Movers|Others]
+    (   member(Kind, [inside, beside]),
+        findall(Reading, possible_reading(Kind, State, Reading), [Layout-Movers|Others])
     ->  (   member(Other-OtherMovers, Others),
             \+ ( OtherMovers == Movers, arg(2, Other, Order), arg(2, Layout, Order) )
         ->  unclear(Layout, Other)
@@ -47,11 +46,28 @@ find_layout(Start, Layout) :-
     ;   no_reading(State)
     ).
 
-possible_reading(State, Reading) :-
-    order(Order, _, _, _, _),
+possible_reading(inside, State, Reading) :-
+    order(Order),
     at_path(Path, State, _),
     named_as_mover(Path, State),
     undoing(guarded(reading(State, Path, Order, Reading))).
+possible_reading(beside, State, Reading) :-
+    \+ has(valid_moves/2),
+    setof(Pair, swapped(Pair), Pairs),
+    member(First-Second, Pairs),
+    order(Order),
+    undoing(guarded(reading(State-First, beside(First, Second), Order, Reading))).
+
+% The file has facts such as other(x, o) and other(o, x).
+swapped(First-Second) :-
+    program_module(Module),
+    own_predicate(Module, Name/2),
+    Swap =.. [Name, A, B],
+    findall(A-B, clause(Module:Swap, _), [One-Other, Back]),
+    atomic(One),
+    atomic(Other),
+    Back == Other-One,
+    sort([One, Other], [First, Second]).
 
 % A file that has a predicate for the player to move settles the matter.
 named_as_mover(Path, State) :-
@@ -64,14 +80,9 @@ named_as_mover(Path, State) :-
     ;   true
     ).
 
-% A wrong guess may raise any error, or loop.
-guarded(Goal) :-
-    catch(call_with_inference_limit(Goal, 20000000, Result), error(_, _), fail),
-    Result \== inference_limit_exceeded,
-    !.
-
 reading(State, Path, Order, layout(Path, Order, Players, Undecided)-Opening) :-
-    undecided(State, Undecided),
+    their_state(Path, State, Theirs),
+    undecided(Theirs, Undecided),
     Step = step(Path, Order, Undecided),
     sample_plays(Step, State, effort(1, 8, 10000000), [Short]),
     findall(Mover, member(_-seen(Mover, _), Short), Opening),
@@ -80,8 +91,30 @@ reading(State, Path, Order, layout(Path, Order, Players, Undecided)-Opening) :-
     sample_plays(Step, State, effort(12, 300, 400000), Plays),
     append(Plays, Visits),
     forall(member(_-seen(Mover, Winner), Visits), plausible(Mover, Winner, Players)),
-    changes_often(Plays),
-    \+ names_the_last_mover(Plays).
+    (   Path = beside(_, _)
+    ->  once(( member(_-seen(_, Winner), Visits), memberchk(Winner, Players) )),
+        \+ holds_a_turn(Plays)
+    ;   changes_often(Plays),
+        \+ names_the_last_mover(Plays)
+    ).
+
+% Some part, however deep, keeps going back and forth between two values, and so may rule the turns.
+holds_a_turn(Plays) :-
+    Plays = [[(Start-_)-_|_]|_],
+    deep_part(Path, Start, _),
+    maplist(maplist(seen_at(Path)), Plays, Parts),
+    append(Parts, Visits),
+    setof(Part, State^member(State-seen(Part, part), Visits), [_, _]),
+    changes_often(Parts).
+
+seen_at(Path, (State-_)-_, State-seen(Part, part)) :-
+    deep_part(Path, State, Part).
+
+deep_part([], Part, Part) :- atomic(Part).
+deep_part([Index|Path], Term, Part) :-
+    compound(Term),
+    arg(Index, Term, Inner),
+    deep_part(Path, Inner, Part).
 
 plausible(Mover, Winner, Players) :-
     memberchk(Mover, Players),
@@ -110,22 +143,28 @@ gain(Name, State, Next, Gain) :-
 
 undecided(State, Undecided) :-
     (   first(game_over(State, Winner), Winner), no_one(Winner)
-    ->  Undecided = said(Winner)
+    ->  (   holds(( game_over(State, Later), Later \== Winner ))
+        ->  Undecided = said_first(Winner)
+        ;   Undecided = said(Winner)
+        )
     ;   Undecided = nothing
     ).
 
 step(Path, Order, Undecided, State, seen(Mover, Outcome), Nexts) :-
-    at_path(Path, State, Mover),
-    (   first(game_over(State, Winner), Winner), Undecided \== said(Winner)
+    mover_at(Path, State, Mover),
+    their_state(Path, State, Theirs),
+    (   verdict(Undecided, [], Theirs, Winner)
     ->  Outcome = Winner,
         Nexts = []
     ;   Outcome = nobody_yet,
-        listed_moves(State, Mover, Moves),
-        maplist(made_move(Order, State), Moves, Nexts)
+        listed_moves(Theirs, Mover, Moves),
+        maplist(made_move(Path, Order, State), Moves, Nexts)
     ).
 
 unclear(layout(Path, Order, _, _), layout(OtherPath, OtherOrder, _, _)) :-
-    (   Order == OtherOrder
+    (   Order == OtherOrder, Path = beside(A, B), OtherPath = beside(C, D)
+    ->  format(string(Text), "the players could be ~q and ~q, or ~q and ~q", [A, B, C, D])
+    ;   Order == OtherOrder
     ->  atomic_list_concat(Path, '.', A), atomic_list_concat(OtherPath, '.', B),
         format(string(Text), "both part ~w and part ~w of a state could be the player to move", [A, B])
     ;   format(string(Text), "both ~w and ~w work", [Order, OtherOrder])
@@ -135,8 +174,8 @@ unclear(layout(Path, Order, _, _), layout(OtherPath, OtherOrder, _, _)) :-
 no_reading(State) :-
     (   kept_in_database(_)
     ->  fault(unsettled("the states do not follow from the moves"))
-    ;   at_path(_, State, Player), guarded(listed_moves(State, Player, [Move|_]))
-    ->  (   order(Order, _, _, _, _), guarded(made_move(Order, State, Move, _))
+    ;   at_path(Path, State, Player), guarded(listed_moves(State, Player, [Move|_]))
+    ->  (   order(Order), guarded(made_move(Path, Order, State, Move, _))
         ->  fault(unsettled("no part of the state holds the player to move, \c
                              under the name that game_over/2 gives a winner"))
         ;   blame(move/3, "move/3 gives no result for the valid move ~s, in any order of its arguments", [Move])
@@ -144,93 +183,3 @@ no_reading(State) :-
     ;   fault(unsettled("no part of the start names a player who has a valid move"))
     ).
 
-games_faults:words(unsettled(Text), none, "~s", [Text], "").
-
-%!  own_start(-State) is det.
-%
-%   The file's start, if it needs no configuration.
-
-own_start(State) :-
-    (   has(initial_state/1), first(initial_state(Found), Found)
-    ->  State = Found
-    ;   has(initial_state/2), guarded(only_configuration(Found))
-    ->  State = Found
-    ;   has(initial_state/2)
-    ->  blame(initial_state/2, "initial_state/2 needs a configuration", [],
-              "give one as in --state 'initial_state(8)', or give a whole state with --state")
-    ;   fault(unsettled("there is no initial_state/1 or initial_state/2, so --state must give the start"))
-    ).
-
-only_configuration(State) :-
-    host(Module),
-    findall(Configuration, clause(Module:initial_state(Configuration, _), _), [Written]),
-    once(theirs(initial_state(Configuration, State))),
-    (   ground(Written)
-    ->  true
-    ;   var(Configuration), \+ contains_var(Configuration, State)
-    ).
-
-%!  given_start(+Given, -State) is det.
-%
-%   Given is a state, or initial_state(Configuration).
-
-given_start(Given, State) :-
-    (   nonvar(Given), Given = initial_state(Configuration), has(initial_state/2)
-    ->  (   catch(first(initial_state(Configuration, State), State), error(_, _), fail)
-        ->  true
-        ;   blame(initial_state/2, "initial_state/2 gives no state for ~s", [Configuration])
-        )
-    ;   State = Given
-    ).
-
-%!  at_path(?Path, +State, -Part) is nondet.
-%
-%   Part is a name or a number, at most two levels inside State.
-
-at_path([Index], State, Part) :-
-    part(Index, State, Part),
-    atomic(Part).
-at_path([Index, Inner], State, Part) :-
-    part(Index, State, Middle),
-    part(Inner, Middle, Part),
-    atomic(Part).
-
-part(Index, Term, Part) :-
-    (   is_list(Term)
-    ->  nth1(Index, Term, Part)
-    ;   compound(Term),
-        arg(Index, Term, Part)
-    ).
-
-%!  listed_moves(+State, +Player, -Moves) is semidet.
-%!  made_move(+Order, +State, +Move, -Next) is semidet.
-%
-%   Only the first answer of each counts, as in the file's own game loop.
-
-listed_moves(State, Player, Moves) :-
-    ( has(valid_moves/2) -> Goal = valid_moves(State, List) ; Goal = valid_moves(State, Player, List) ),
-    (   first(Goal, List)
-    ->  is_list(List),
-        Moves = List
-    ;   Moves = []
-    ).
-
-made_move(Order, State, Move, Next) :-
-    order(Order, State, Move, Result, Goal),
-    first(Goal, Result),
-    !,
-    nonvar(Result),
-    Next = Result.
-
-order('move(State, Move, Next)', State, Move, Next, move(State, Move, Next)).
-order('move(Move, State, Next)', State, Move, Next, move(Move, State, Next)).
-order('move(State, Next, Move)', State, Move, Next, move(State, Next, Move)).
-
-%!  no_one(+Winner) is semidet.
-%
-%   Winner could mean either a draw or that play goes on.
-
-no_one(Winner) :-
-    atomic(Winner),
-    downcase_atom(Winner, Word),
-    memberchk(Word, [none, nobody, noone, no_one, no_winner, nil, null, false, '0']).

@@ -25,6 +25,8 @@ to_move(_-Player, Player).
 move(State-Player, Move, Next-NextPlayer) :-
     (   first(moves(Player, State, Moves), Moves), is_list(Moves), Moves \== []
     ->  member(Move, Moves)
+    ;   has(validmove/3), member(Pass, [n, pass]), catch(holds(validmove(Player, State, Pass)), error(_, _), fail)
+    ->  Move = Pass
     ;   blame(moves/3, "moves/3 lists no move for player ~s in ~s, which is not terminal", [Player, State])
     ),
     (   first(nextState(Player, Move, State, Next, NextPlayer), Next-NextPlayer), is_player(NextPlayer)
@@ -36,15 +38,21 @@ ending(State-_, Ending) :-
     (   first(winner(State, Winner), Winner), is_player(Winner)
     ->  (   holds(terminal(State))
         ->  Ending = win(Winner)
-        ;   blame(winner/2, "winner/2 names player ~s in ~s, which is not terminal", [Winner, State],
-                  "the shell's play stops at a winner and its search at terminal/1, so the two must agree")
+        ;   not_terminal(winner/2, State)
         )
-    ;   holds(terminal(State)),
-        (   ( has(tie/1) -> holds(tie(State)) ; \+ holds(winner(State, _)) )
+    ;   holds(terminal(State))
+    ->  (   ( has(tie/1) -> holds(tie(State)) ; \+ holds(winner(State, _)) )
         ->  Ending = draw
         ;   blame(terminal/1, "~s is terminal, but is no tie, and neither 1 nor 2 is its winner", [State])
         )
+    ;   has(tie/1),
+        holds(tie(State)),
+        not_terminal(tie/1, State)
     ).
+
+not_terminal(Predicate, State) :-
+    blame(Predicate, "~s ends the game in ~s, which is not terminal", [Predicate, State],
+          "the shell's play stops at a winner or a tie, and its search at terminal/1, so they must agree").
 
 :- if(has(h/2)).
 estimate(State-_, Player, Value) :-

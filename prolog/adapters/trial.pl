@@ -2,9 +2,11 @@
           [ trial_plays/2,              % +State, -Visits
             sample_plays/4,             % :Step, +State, +Effort, -Plays
             undoing/1,                  % :Goal
+            answers_vary/2,             % +Visits, +Effort
             unsearchable/2              % +Visits, -Fault
           ]).
 :- set_module(base(system)).
+:- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [append/2, member/2, nth0/3]).
 :- use_module('../games/faults', []).
 :- use_module('../games/positions', [node/2, position/2]).
@@ -38,7 +40,11 @@ trial_plays(State, Visits) :-
 visit(State, Node, Nexts) :-
     position(State, Position),
     catch(node(Position, Node), error(game_fault(Fault, _), _), Node = fault(Fault)),
-    findall(Next, ( member(Node, [turn(_, Moves), simultaneous(_, Moves)]), member(_-at(_, Next, _), Moves) ), Nexts).
+    findall(Next, child(Node, at(_, Next, _)), Nexts).
+
+child(turn(_, Moves), Child) :- member(_-Child, Moves).
+child(simultaneous(_, Moves), Child) :- member(_-Child, Moves).
+child(chance(Outcomes), Child) :- member(_-(_-Child), Outcomes).
 
 %!  sample_plays(:Step, +State, +Effort, -Plays) is semidet.
 %
@@ -99,6 +105,39 @@ restore(saved(Module:Head, Generation, Clauses)) :-
         forall(member(Clause, Clauses), assertz(Module:Clause))
     ).
 
+%!  answers_vary(+Visits, +Effort) is semidet.
+%
+%   Some position gets other answers when asked again, and not just in
+%   another order. Effort is `quick` or `thorough`.
+
+answers_vary(Visits, Effort) :-
+    ( Effort == quick -> Rounds = 1, Most = 4 ; Rounds = 8, Most = 300 ),
+    between(1, Rounds, _),
+    nth0(Place, Visits, State-Before),
+    Place < Most,
+    visit(State, After, _),
+    \+ ( unordered(Before, Answers), unordered(After, Others), Answers =@= Others ),
+    !.
+
+unordered(Node, Answers) :-
+    copy_term(Node, Copy),
+    term_variables(Copy, Cells),
+    maplist(=('$VAR'('_')), Cells),
+    (   Copy = fault(_)
+    ->  Answers = fault
+    ;   Copy =.. [Kind|Parts],
+        Kind \== end
+    ->  maplist(in_order, Parts, Answers)
+    ;   Answers = Copy
+    ).
+
+in_order(Part, Ordered) :-
+    (   is_list(Part)
+    ->  maplist(in_order, Part, Items),
+        msort(Items, Ordered)
+    ;   Ordered = Part
+    ).
+
 %!  unsearchable(+Visits, -Fault) is semidet.
 %
 %   The trial plays show that a state does not hold the whole position.
@@ -114,11 +153,7 @@ unsearchable(Visits, state_stays(Why)) :-
     kept_in_database(Why),
     !.
 unsearchable(Visits, answers_change(Why)) :-
-    between(0, 3, Place),
-    nth0(Place, Visits, State-Before),
-    visit(State, After, _),
-    \+ ( Before = fault(_), After = fault(_) ),
-    After \=@= Before,
+    answers_vary(Visits, quick),
     !,
     (   kept_in_database(Why)
     ->  true

@@ -12,8 +12,8 @@
                 win_lose_draw/0 ]).
 :- use_module('../games/faults', [fault/1, refuse/1]).
 :- use_module('../games/positions', [ask_rules/2, node/2, position/2]).
-:- use_module(loader, [load_program/4]).
-:- use_module(recognition, [take_rules/4, with_advice/2]).
+:- use_module(loader, [load_program/4, neighbour/1]).
+:- use_module(recognition, [take_rules/5, with_advice/2]).
 :- use_module(program, [body_goal/2, mentions/1, program_clause/3]).
 :- autoload(query, [read_users_term/3]).
 :- autoload(terms, [tokens_term/2]).
@@ -31,6 +31,8 @@ games_faults:words(no_start, none, "the rules define no initial/1", [],
                    "write initial(State), or give the start with --state").
 games_faults:words(no_start_in_convention, none, "the rules follow a textbook's convention, but give no start", [],
                    "give the start with --state").
+games_faults:words(no_first_player(Hint), none, "the rules follow a textbook's convention, but their states \c
+                                                do not say whose turn it is", [], Hint).
 games_faults:words(several_starts, initial, "initial/1 has more than one answer", [],
                    "give one start, or choose one with --state").
 games_faults:words(turn_is_ruled(Name), to_move, "to_move/2 does not say that ~w is to move in this state", [Name],
@@ -50,30 +52,40 @@ said_reply(said(Message, File, Line, Column), [Message, File, Line, Column]).
 %
 %   Take the loaded file as the rules. Given is as for start/3. Thorough
 %   is false for programs that we wrote ourselves. Doubts are the warnings
-%   under which nothing may be called proved.
+%   under which nothing may be called proved. Needs are what a copy of the
+%   file alone would lack.
 
 describe(Convention, Given, Thorough, object([ players-Players, defines-Names, numeric-Numeric,
                                                unmentioned-Unmentioned, par-Par, warnings-Warnings,
-                                               doubts-Doubts ])) :-
+                                               doubts-Doubts, notes-Notes, needs-Needs ])) :-
     loaded_module(Module),
     loaded_file(File),
     ( Thorough == true -> Wanted = Convention ; Wanted = "native" ),
     ( Given == null -> Start = none ; given_state(Given, State), Start = given(State) ),
-    with_advice(Module:File, take_rules(Module, Wanted, Start, Taken)),
+    with_advice(Module:File, take_rules(Module, Wanted, Start, Taken, Concerns)),
     findall(Text, ( player(_, Name), player_text(Name, Text) ), Players),
     findall(Name, ( contract_predicate(Name/_), defined(Name) ), Names),
     par(Par),
     ( win_lose_draw -> Numeric = false ; Numeric = true ),
+    findall(Need, need(Taken, File, Need), Needs),
     (   Taken = adapted(Adapter, Note)
     ->  assertz(adapter(Adapter)),
         Unmentioned = false,
-        Doubts = [],
-        Warnings = [[Note, File, null, null]]
+        Notes = [[Note, File, null, null]],
+        Misspelt = []
     ;   ( Numeric == true, Thorough == true, \+ mentions(payoffs) -> Unmentioned = true ; Unmentioned = false ),
-        Taken = native(Doubts),
-        findall(Warning, ( Thorough == true, ignored_predicate(Module, Warning) ), Misspelt),
-        findall([Note, File, null, null], member(Note, Doubts), Warnings, Misspelt)
-    ).
+        Notes = [],
+        findall(Warning, ( Thorough == true, ignored_predicate(Module, Warning) ), Misspelt)
+    ),
+    findall(Doubt, member(doubt(Doubt), Concerns), Doubts),
+    findall([Text, File, null, null], ( member(Concern, Concerns), arg(1, Concern, Text) ), Warnings, Misspelt).
+
+need(adapted(_, _), _, "the adapter for its convention").
+need(_, Main, Need) :-
+    neighbour(Path),
+    \+ atom_string(Path, Main),
+    file_base_name(Path, Name),
+    format(string(Need), "the file ~w", [Name]).
 
 player_text(Name, Text) :-
     (   atomic(Name)
@@ -102,6 +114,8 @@ start(Given, Turn, position(Position)) :-
     (   Turn \== null, adapter_offers(with_mover(Own, Player, State), Goal)
     ->  player(Turn, Player),
         call(Goal)
+    ;   adapter_offers(needs_turn(Hint), Goal), call(Goal)
+    ->  fault(no_first_player(Hint))
     ;   State = Own
     ),
     position(State, First),

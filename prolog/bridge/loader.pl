@@ -1,5 +1,6 @@
 :- module(bridge_loader,
           [ load_program/4,             % +Path, +Text, -Module, -Warnings
+            neighbour/1,                % ?Path
             check_whole/2               % +Module, +Predicates
           ]).
 :- set_module(base(system)).
@@ -14,8 +15,12 @@ Left alone, Prolog skips a clause that it cannot read and goes on. A
 proof from the remaining clauses would be about some other game.
 */
 
-:- dynamic loading/0, heard/2, main_file/1, skipped/3, overridden/2.
+:- dynamic neighbour/1, loading/0, heard/2, main_file/1, skipped/3, overridden/2.
 :- multifile prolog:open_source_hook/3.
+
+%!  neighbour(?Path) is nondet.
+%
+%   The rules file loaded this file, which is no library.
 
 %!  load_program(+Path, +Text, -Module, -Warnings) is det.
 %
@@ -36,6 +41,9 @@ load_program(Path, Text, Module, Warnings) :-
     ->  throw(error(load_error(Said), _))
     ;   findall(Warning, retract(heard(warning, Warning)), Warnings)
     ),
+    % Modules see what `user` defines, and here the rules file stands in for that.
+    forall(( ( Loaded = File ; neighbour(Loaded) ), module_property(Inner, file(Loaded)), Inner \== rules ),
+           add_import_module(Inner, rules, start)),
     (   module_property(Declared, file(File))
     ->  Module = Declared
     ;   Module = rules
@@ -183,5 +191,6 @@ open_neighbour(Path, Stream) :-
     \+ sub_atom(Path, 0, _, _, Home),
     \+ file_name_extension(_, qlf, Path),
     decoded(Path, Text),
+    assertz(neighbour(Path)),
     open_string(Text, Stream),
     set_stream(Stream, file_name(Path)).

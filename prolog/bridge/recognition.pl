@@ -1,18 +1,18 @@
 :- module(bridge_recognition,
-          [ take_rules/4,               % +Module, +Convention, +Start, -Taken
+          [ take_rules/5,               % +Module, +Convention, +Start, -Taken, -Concerns
             with_advice/2               % +Module:File, :Goal
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
-:- use_module('../games/contract', [by_rules/1, defined/1, own_predicate/2, provider/2]).
+:- use_module('../games/contract', [defined/1, own_predicate/2, provider/2]).
 :- use_module('../games/faults', [fault/1, wording/4]).
 :- use_module('../games/session', [keep_rules/1]).
 :- use_module('../adapters/host', [ending_name/1, has/2]).
 :- use_module(loader, [check_whole/2]).
-:- use_module(program, [changes/3, program_module/1, reached/3, reached_goal/3]).
+:- use_module(program, [program_module/1]).
+:- use_module(steadiness, [impurity/3, randomness/4]).
 :- autoload('../adapters/advice', [advice/3, kept_in_database/1]).
 :- autoload('../adapters/conventions', [adopt/4]).
-:- autoload('../adapters/trial', [trial_plays/2, undoing/1, unsearchable/2]).
 
 /** <module> Whether a loaded file follows our contract, a convention, or neither
 */
@@ -23,46 +23,25 @@ games_faults:words(advised(Fault, Advice), Predicate, "~s", [Message], Longer) :
     wording(Fault, Predicate, Message, Hint),
     ( Hint == "" -> Longer = Advice ; format(string(Longer), "~s~n~s", [Hint, Advice]) ).
 
-%!  take_rules(+Module, +Convention, +Start, -Taken) is det.
+%!  take_rules(+Module, +Convention, +Start, -Taken, -Concerns) is det.
 %
-%   Convention is a string or null. Taken is native(Notes) or
-%   adapted(Adapter, Note).
+%   Convention is a string or null. Taken is `native` or adapted(Adapter,
+%   Note). Concerns are as in steadiness.pl.
 
-take_rules(Module, Convention, Start, Taken) :-
+take_rules(Module, Convention, Start, Taken, Concerns) :-
     (   wanted(Convention, Module, Wanted),
         findall(Other, ( program_module(Other), Other \== Module ), Others),
-        adopt([Module|Others], Wanted, Start, found(Adapter, Host, Predicates, Note))
+        adopt([Module|Others], Wanted, Start, found(Adapter, Host, Predicates, Visits, Note))
     ->  check_whole(Host, Predicates),
+        findall(Concern, randomness(Host, Predicates, played(Visits), Concern), Concerns),
         Taken = adapted(Adapter, Note)
     ;   keep_rules(Module),
         check_other_modules,
         findall(Name/Arity, ( provider(Name, _:Head), functor(Head, Name, Arity) ), Predicates),
         check_whole(Module, Predicates),
-        findall(Note, impurity(Module, Start, Note), Notes),
-        Taken = native(Notes)
-    ).
-
-% Moves that change the database may only be counting or caching, so the plays decide. Where the
-% state does hold a game, `pysolve check` must still be able to load it and find the fault.
-impurity(Module, Start, Note) :-
-    once(reads_what_it_changes(Module)),
-    undoing(( ( Start = given(State) -> true ; catch(by_rules(initial(State)), error(_, _), fail) ),
-              trial_plays(State, Visits),
-              unsearchable(Visits, Fault) )),
-    (   Fault = state_stays(_)
-    ->  fault(Fault)
-    ;   wording(Fault, _, Message, Why),
-        format(string(Note), "~s, so no result can be trusted; ~s", [Message, Why])
-    ).
-
-reads_what_it_changes(Module) :-
-    provider(move, _:Move),
-    reached_goal(Module, Move, system:Change),
-    changes(Change, Name, Arity),
-    (   Change = retract(_)
-    ;   provider(_, _:Head),
-        functor(Head, Root, Count),
-        reached(Module, Root/Count, _:Name/Arity)
+        findall(Concern, ( randomness(Module, Predicates, Start, Concern) ; impurity(Module, Start, Concern) ),
+                Concerns),
+        Taken = native
     ).
 
 % Every convention has its own way to end a game, so a file that uses ours is never taken for one.

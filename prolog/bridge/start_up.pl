@@ -1,6 +1,7 @@
 :- module(bridge_start_up,
           [ starts_the_program/2,       % +Module, +Directive
-            set_up/3                    % +Module, +Goal, -Skipped
+            set_up/3,                   % +Module, +Goal, -Skipped
+            prints/1                    % +Indicator
           ]).
 :- set_module(base(system)).
 :- use_module(program, [reached_goal/3, reaches/3]).
@@ -60,6 +61,10 @@ interacts(Name/_) :-
     memberchk(Name, [ halt, read, read_term, get, get0, get_char, get_code, get_byte, get_single_char,
                       peek_char, peek_code, read_line_to_string, read_line_to_codes, readln, read_string,
                       read_line, sleep ]).
+
+%!  prints(+Indicator) is semidet.
+%
+%   This built-in predicate writes text.
 
 prints(Name/_) :-
     memberchk(Name, [write, writeln, writeq, print, format, nl, put_char, portray_clause]).

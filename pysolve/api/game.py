@@ -29,6 +29,11 @@ class Game(Position):
         """What looked wrong in the file but did not stop it from loading."""
         return list(self._session.warnings)
 
+    @property
+    def notes(self) -> list[str]:
+        """How the file was read, such as the textbook convention that it follows."""
+        return list(self._session.notes)
+
     def close(self) -> None:
         """Stop the game's processes now. They start again if it is used again."""
         self._session.close()

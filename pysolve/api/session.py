@@ -24,6 +24,7 @@ class Session:
         self.setup = setup
         self.format = format
         self.warnings = list(definition.warnings)
+        self.notes: list[str] = []
         self._kept: dict[Hashable, Any] = {}
         self._closers: list[Callable[[], None]] = []
         self._lock = PatientLock()
@@ -94,6 +95,7 @@ class Session:
         if definition.prolog is None:
             rules = PrologRules(definition.source, self.setup)
             self.warnings += rules.warnings
+            self.notes += rules.notes
             return rules
         # A front end with rules of its own has already built the start into its program.
         setup = self.setup if definition.rules is None else Setup()

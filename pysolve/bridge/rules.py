@@ -30,6 +30,8 @@ class PrologRules(Rules):
             given = _given_state(setup)
             described = self.worker.prepare("game", "describe", setup.convention, given, origin is None)
             self.warnings += self.worker.warnings(described["warnings"])
+            self.notes = self.worker.warnings(described["notes"])
+            self.needs: list[str] = described["needs"]
             self.doubts: list[str] = described["doubts"]
             self.players = tuple(described["players"])
             self.traits = _traits(described)

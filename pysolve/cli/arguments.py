@@ -88,8 +88,10 @@ def load_keywords(args: argparse.Namespace) -> dict[str, Any]:
 
 @contextmanager
 def opened(args: argparse.Namespace) -> Iterator[Position]:
-    """The position that the arguments name. The file's warnings go to standard error."""
+    """The position that the arguments name. The file's notes and warnings go to standard error."""
     with load(args.game, **load_keywords(args), timeout=args.timeout) as game:
+        for note in game.notes:
+            warn(f"note: {note}")
         for warning in game.warnings:
             warn(f"warning: {warning}")
         yield game.after(args.after) if args.after else game

@@ -42,7 +42,7 @@ def saved(folder, text):
 def test_noughts_and_crosses_in_each_convention(name, state, found, draw):
     """Against a corner, only the centre holds the draw."""
     with pysolve.load(GAMES / f"{name}.pl", state=state) as game:
-        assert found in game.warnings[-1]
+        assert found in game.notes[0] and "convention" not in str(game.warnings)
         corner = game.after(game.moves()[0])
         for engine in ("prolog", "python"):
             values = list(corner.solve(all_moves=True, engine=engine).moves.values())
@@ -75,6 +75,7 @@ def test_the_files_own_estimate_and_picture_are_used():
     [
         PORTO + "game_over(s(0, P), Q) :- other(P, Q).",
         PORTO + "game_over(s(0, P), Q) :- !, other(P, Q).\ngame_over(_, none).",
+        PORTO + "game_over(s(N, _), none) :- N > 0.\ngame_over(s(_, P), Q) :- other(P, Q).",
         f"""{STICKS}initial_state(s(7, [turn, a])). game_over(s(0, [_, P]), Q) :- other(P, Q).
         move(s(N, [T, P]), s(M, [T, Q]), take(K)) :- M is N - K, other(P, Q).""",
         f"""{STICKS}initial_state(s(7, b, a)). game_over(s(0, P, _), P). current_player(s(_, _, P), P).
@@ -83,7 +84,7 @@ def test_the_files_own_estimate_and_picture_are_used():
         # This one follows our own contract, whatever else it defines.
         MAX_MIN + "utility(_, -5). ending(0-min, win(first)). ending(0-max, win(second)).",
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_the_first_player_wins_seven_sticks(rules, tmp_path):
     answer = ask("solve", saved(tmp_path, rules))

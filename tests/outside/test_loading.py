@@ -75,3 +75,31 @@ def test_rules_that_are_left_half_built_are_refused(start, named, tmp_path):
         "solve", saved(tmp_path, g=f"{TAKE}:- dynamic step/1.\n:- initialization(main).\n{start}\n")
     )
     assert "g.pl:4" in message and named in message
+
+
+def test_a_module_may_call_what_the_main_file_defines(tmp_path):
+    rules = saved(
+        tmp_path, g=":- use_module(n).\nstep(1).\n", n=f":- module(n, [move/3, initial/1]).\n{TAKE}"
+    )
+    assert ask("solve", rules)["line"] == ["1", "1", "1"]
+
+
+@pytest.mark.parametrize(
+    "step", ["random_between(1, 2, K)", "K is random(2) + 1", "( maybe -> K = 1 ; K = 2 )"], ids=range(3)
+)
+def test_rules_that_throw_dice_prove_nothing(step, tmp_path):
+    rules = saved(tmp_path, g=f"{TAKE.replace('(3)', '(9)')}step(K) :- {step}.\n")
+    assert "with chance/4" in refusal("solve", rules)
+
+
+def test_noise_in_a_textbook_value_proves_nothing(tmp_path):
+    rules = "initial(9). max_to_move(_). moves(N, [M]) :- N > 0, M is N - 1. staticval(_, V) :- random(V)."
+    assert "staticval/2 calls random/1" in refusal("solve", saved(tmp_path, g=rules))
+
+
+def test_shuffled_moves_and_a_random_start_are_warnings(tmp_path):
+    rules = TAKE.replace("initial(3)", "initial(N) :- random_member(N, [4, 5])")
+    done = run(
+        "solve", saved(tmp_path, g=f"{rules}step(K) :- random_permutation([1, 2], Ks), member(K, Ks).")
+    )
+    assert done.out.startswith("first wins") and "order of moves" in done.err and "one start" in done.err

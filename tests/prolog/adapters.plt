@@ -1,6 +1,6 @@
 :- use_module('../../prolog/games').
 :- use_module('../../prolog/adapters/conventions').
-:- use_module('../../prolog/adapters/porto_layout').
+:- use_module('../../prolog/adapters/porto_calls').
 :- use_module('../../prolog/bridge/program').
 
 tree:moves(a, [b, c]).
