@@ -3,6 +3,7 @@
 python -m benchmarks.grading
 """
 
+import os
 import tempfile
 import time
 from pathlib import Path
@@ -48,16 +49,17 @@ def main() -> None:
                 student = f"student{len(correct) + 1:03}"
                 (folder / f"{student}{suffix}").write_text(text)
                 correct[student] = right
-        print("| Jobs | Submissions | Seconds | Against one job |\n|---|---|---|---|")
+        print("| Jobs | Submissions | Seconds | CPU seconds | Against one job |\n|---|---|---|---|---|")
         seconds = []
         for jobs in sorted({1, cores()}):
-            started = time.monotonic()
+            started, used = time.monotonic(), sum(os.times()[:4])
             grades = pysolve.grade(
                 ASSIGNMENT / "assignment.toml", folder, out=Path(temporary, "out"), jobs=jobs
             )
             seconds.append(time.monotonic() - started)
             assert {mark.student: mark.score == mark.max_score for mark in grades} == correct
-            print(f"| {jobs} | {len(grades)} | {seconds[-1]:.0f} | {seconds[0] / seconds[-1]:.1f}x |")
+            cpu, gain = sum(os.times()[:4]) - used, seconds[0] / seconds[-1]
+            print(f"| {jobs} | {len(grades)} | {seconds[-1]:.0f} | {cpu:.0f} | {gain:.1f}x |")
 
 
 if __name__ == "__main__":

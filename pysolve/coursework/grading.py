@@ -134,7 +134,7 @@ class _Book:
             else:
                 waiting.append(submission)
         if self.marks:
-            budget().watcher.note(f"{len(self.marks):,} results were kept from an unfinished run")
+            budget().watcher.note(f"results kept from an unfinished run: {len(self.marks):,}")
         work = [(self.assignment, submission) for submission in waiting]
         with run_tasks(grade_one, work, unit="submissions", jobs=jobs, cluster=cluster) as finished:
             for index, outcome in finished:
@@ -157,7 +157,7 @@ class _Book:
             return
         if not (self.folder / "grades.csv").exists():
             write_class(grades, self.folder, self.stems)
-        budget().watcher.note(f"{len(grades):,} results are kept in {self.folder}; the same command goes on")
+        budget().watcher.note(f"{len(grades):,} finished, and kept in {self.folder}; run again to go on")
 
     def close(self) -> Grades:
         grades = self._grades()

@@ -96,7 +96,7 @@ def _gather(student: str, entries: Sequence[Entry]) -> Submission:
             try:
                 submission.files[name] = decode(content, name)
             except InputError:
-                submission.others.append(name)
+                submission.others.append(f"{name} (which is not text)")
     except _UNREADABLE as error:
         return Submission(student, problem=f"it cannot be read: {_reason(error)}")
     return submission

@@ -105,6 +105,9 @@ def _fits(key: Key, answer: Answer, style: Style, faults: tuple[str, ...]) -> bo
     run = models.run(key.case, style, faults)
     if not (same_value(answer.value, run.value) and (key.case.shared or answer.read == run.read)):
         return False
+    # A wrong value says enough, and a tie between wrong values may be broken by rounding.
+    if not same_value(answer.value, key.value):
+        return True
     # Where no move beats a start of 0, each student's code falls back on something else.
     unbeaten = run.value == 0 and any(fault.startswith("starts_at_zero") for fault in faults)
     return (
