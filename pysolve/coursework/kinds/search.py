@@ -190,7 +190,8 @@ def _findings(key: Key, answer: Answer, sign: int) -> Iterator[str]:
     if "value" in failures:
         given = f"{sign * answer.value + 0:.7g}" if isinstance(answer.value, float) else answer.value
         unevaluated = ", which is not a number" * isinstance(answer.value, str)
-        yield f"the value{' for min' * (sign < 0)} is {_shown(sign * key.value)}, but yours is {given}{unevaluated}"
+        whose = " for min" * (sign < 0)
+        yield f"the value{whose} is {_shown(sign * key.value)}, but yours is {given}{unevaluated}"
     if "move" in failures:
         yield f"the best move is {' or '.join(map(str, sorted(key.moves)))}, but yours is {answer.move}"
     if "leaves" in failures:
