@@ -7,10 +7,14 @@ from typing import TYPE_CHECKING
 from pysolve.api.base import PositionBase
 from pysolve.api.session import Session
 from pysolve.api.solvers import choose_solver
-from pysolve.model.errors import InputError, LimitReached
+from pysolve.model.errors import InputError, LimitReached, NotApplicable
+from pysolve.model.solver import Solver
 
 if TYPE_CHECKING:
     from pysolve.api.reports import CheckReport
+
+# Rules that unroll further can take minutes to become machine code.
+_QUICK_COMPILE_STEPS = 100_000
 
 
 class Checking(PositionBase):
@@ -51,15 +55,15 @@ class Checking(PositionBase):
         from pysolve.bridge.inspection import slowness_test
 
         session = self._session
-        chosen = [session.options(engine=engine)]
+        chosen = session.options(engine=engine)
+        solvers = {f"the {chosen.engine} engine": partial(choose_solver, session, chosen)}
         if engine is None and session.definition.typed is not None:
-            chosen.append(session.options(engine="native"))
-        solvers = {f"the {each.engine} engine": partial(choose_solver, session, each) for each in chosen}
-        has_twin = session.definition.rules is not None and chosen[0].engine == "prolog"
+            solvers["the native engine"] = partial(_native_if_quick, session)
+        has_twin = session.definition.rules is not None and chosen.engine == "prolog"
         twin = session.prolog_rules() if has_twin else None
         too_slow = slowness_test([session.rules, twin]) if may_shrink else None
         findings = check(self._place, solvers, twin, _inspector(session), limit, seed, too_slow)
-        shared_rules = session.definition.rules is None or chosen[0].engine == "python"
+        shared_rules = session.definition.rules is None or chosen.engine == "python"
         return check_report(findings, has_twin, shared_rules, seed)
 
     def _compare(self, against: object, limit: int, seed: int, may_shrink: bool) -> "CheckReport":
@@ -78,6 +82,20 @@ class Checking(PositionBase):
             too_slow = slowness_test([self._session.rules, other._session.rules]) if may_shrink else None
             found = compare(self._place, other._place, names, limit, seed, too_slow)
             return comparison_report(found, names, seed)
+
+
+def _native_if_quick(session: Session) -> Solver:
+    from pysolve.compiled.form.compiler import compile_game
+    from pysolve.compiled.form.graph import Unsupported
+    from pysolve.language.tree import Game
+
+    game = session.definition.typed
+    assert isinstance(game, Game)
+    try:
+        compile_game(game, steps=_QUICK_COMPILE_STEPS)
+    except Unsupported as reason:
+        raise NotApplicable(str(reason)) from None
+    return choose_solver(session, session.options(engine="native"))
 
 
 def _inspector(session: Session) -> object:

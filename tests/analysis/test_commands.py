@@ -205,3 +205,15 @@ def test_a_class_whose_start_is_shuffled():
 
     assert [problem.kind for problem in pysolve.load(Dealt).check().problems] == ["unstable"]
     assert pysolve.load(Dealt, state=3).check().ok
+
+
+def test_the_native_engine_is_checked_unasked_only_if_it_compiles_quickly(monkeypatch):
+    def checks_native(**options):
+        report = game.check(**options)
+        assert report.ok
+        return "native engine" in str(report)
+
+    with pysolve.load("chomp.game") as game:
+        assert checks_native()
+        monkeypatch.setattr("pysolve.api.checking._QUICK_COMPILE_STEPS", 0)
+        assert not checks_native() and checks_native(engine="native")
