@@ -1,4 +1,4 @@
-% The rules of kalah with PITS = 3, SEEDS = 2, written out by pysolve.
+% The rules of kalah with PITS = 3, SEEDS = 2, written by pysolve (format 1).
 %
 % A state is state(turn, seeds).
 % A set or bag is a sorted list, and an indexed variable is a list of Index-Value pairs.

@@ -65,7 +65,7 @@ def emit(game: Game) -> str:
 def _heading(game: Game) -> str:
     settings = ", ".join(f"{p.name} = {brief(p.value, p.type)}" for p in game.parameters)
     lines = [
-        f"The rules of {game.name}{f' with {settings}' if settings else ''}, written out by pysolve.",
+        f"The rules of {game.name}{f' with {settings}' if settings else ''}, written by pysolve (format 1).",
         "",
         f"A state is state({', '.join(variable.name for variable in game.variables)}).",
         "A set or bag is a sorted list, and an indexed variable is a list of Index-Value pairs.",
