@@ -8,7 +8,17 @@ from operator import and_, or_
 
 from pysolve.compiled.canonical import canonical_form
 from pysolve.compiled.form.graph import needed
-from pysolve.compiled.form.program import EachBit, EachNumber, Fail, Offer, Only, Settle, Trouble, Win
+from pysolve.compiled.form.program import (
+    Consider,
+    EachBit,
+    EachNumber,
+    Fail,
+    Offer,
+    Only,
+    Settle,
+    Trouble,
+    Win,
+)
 from pysolve.model.errors import RuleError
 from pysolve.model.rules import End, Turn
 
@@ -59,6 +69,7 @@ class Expansion:
 
     def __init__(self, program, key):
         self.program, self.offered, self.settled, self.halt = program, [], [], None
+        self.player = key & 1
         known = dict(zip(program.key, program.layout.split(key), strict=True))
         for block in program.turns[key & 1]:
             self.run(block, known)
@@ -82,6 +93,10 @@ class Expansion:
                 self.halt = "win"
             case Settle(condition, worth) if value(condition, known):
                 self.settled.append(value(worth, known))
+            case Consider(key, score):
+                given = {self.program.rank: value(score, known)}
+                given |= {word: value(term, known) for word, term in zip(self.program.key, key, strict=True)}
+                self.run(self.program.shared[self.player], given)
             case Offer(key, score):
                 value(score, known)
                 self.offered.append(self.program.layout.join([value(word, known) for word in key]))

@@ -8,6 +8,7 @@
 :- set_prolog_flag(optimise, true).
 :- autoload(library(lists), [reverse/2]).
 :- use_module('../games/tables', [count_nodes/1]).
+:- use_module(table, [new_table/2, recalled/3, remember/3, table_count/2]).
 
 /** <module> Alpha-beta over a game in its integer form
 
@@ -21,9 +22,11 @@ are for that player. The compiler writes these into the module `form`:
 
   - top(-Top): every value is within -Top..Top.
   - canonical(+State, -Key): the state that stands for State and its images.
-  - expand(+State, -Settled, -Moves): Moves lists Rank-Next for the moves
-    that need a search; the lowest rank is tried first. Settled is the best
-    value of the others, or less than -Top. Or Moves is trouble(Code).
+  - hopeless(+State, +Player): Player, 0 or 1, is sure to get no more than 0.
+  - expand(+State, +Depth, -Settled, -Moves): Moves lists Rank-Next for the
+    moves that need a search; the lowest rank is tried first. Settled is
+    the best value of the others, or less than -Top. Or Moves is
+    trouble(Code). The root has a Depth of 0.
 
 Trouble is thrown as stopped(Code, Path), where Path has the states below
 the root. The code of a cycle is 3.
@@ -38,7 +41,9 @@ use_program(Text) :-
     setup_call_cleanup(open_string(Text, Stream),
                        load_files(form:compiled_form, [stream(Stream), optimise(true), silent(true)]),
                        close(Stream)),
-    trie_new(Table),
+    form:top(Top),
+    Kinds is (2 * Top + 1) ^ 2,
+    new_table(Kinds, Table),
     nb_setval(compiled_table, Table).
 
 %!  entries(-Count) is det.
@@ -47,7 +52,7 @@ use_program(Text) :-
 
 entries(Count) :-
     nb_getval(compiled_table, Table),
-    trie_property(Table, value_count(Count)).
+    table_count(Table, Count).
 
 %!  state_value(+State, -Value) is det.
 %
@@ -104,7 +109,7 @@ root(State, Goal, Path, Bound, Chosen) :-
     form:top(Top),
     form:canonical(State, Key),
     nb_getval(compiled_table, Table),
-    Search = search(Table, Top, 1),
+    Search = search(Table, Top, 1, 0),
     expanded(Key, Goal, 0, Key, Path, Search, Bound, Chosen),
     arg(3, Search, Uncounted),
     count_nodes(Uncounted).
@@ -115,24 +120,26 @@ root(State, Goal, Path, Bound, Chosen) :-
 %   the value, and any other is an upper bound. An entry of the table is
 %   Width * (Low + Top) + (Top - High).
 
+bound(State, Goal, _, _, _, _, Bound) :-
+    % A goal of 1 asks whether the mover can win, and a goal of 0 whether the other cannot.
+    Goal >> 1 =:= 0,
+    Attacker is (State + Goal + 1) /\ 1,
+    form:hopeless(State, Attacker),
+    !,
+    Bound = 0.
 bound(State, Goal, Depth, Mark, Path, Search, Bound) :-
     form:canonical(State, Key),
-    Search = search(Table, Top, Count0),
+    Search = search(Table, Top, Count0, _),
     (   Count0 < 1000
     ->  Count is Count0 + 1
     ;   count_nodes(Count0),
         Count = 1
     ),
     nb_setarg(3, Search, Count),
-    % Masks collide in a trie unless their bits are mixed. No two keys get one name.
-    Name is Key xor (Key >> 13) xor (Key >> 29),
+    recalled(Table, Key, Entry),
     Width is 2 * Top + 1,
-    (   trie_lookup(Table, Name, Entry)
-    ->  Low is Entry // Width - Top,
-        High is Top - Entry mod Width
-    ;   Low is -Top,
-        High = Top
-    ),
+    Low is Entry // Width - Top,
+    High is Top - Entry mod Width,
     (   Low >= Goal
     ->  Bound = Low
     ;   High < Goal
@@ -149,11 +156,11 @@ bound(State, Goal, Depth, Mark, Path, Search, Bound) :-
         ->  Known is Width * (Bound + Top) + Top - High
         ;   Known is Width * (Low + Top) + Top - Bound
         ),
-        trie_update(Table, Name, Known)
+        remember(Table, Key, Known)
     ).
 
 expanded(Key, Goal, Depth, Mark, Path, Search, Bound, Chosen) :-
-    form:expand(Key, Settled, Moves),
+    form:expand(Key, Depth, Settled, Moves),
     (   Moves = trouble(Code)
     ->  stop(Code, Path)
     ;   Settled >= Goal
@@ -164,14 +171,19 @@ expanded(Key, Goal, Depth, Mark, Path, Search, Bound, Chosen) :-
         best(Ordered, Key, Goal, Deeper, Mark, Path, Search, Settled, Bound, Chosen)
     ).
 
-best([], _, _, _, _, _, search(_, Top, _), Best, Bound, none) :-
+best([], _, _, _, _, _, search(_, Top, _, _), Best, Bound, none) :-
     Bound is max(Best, -Top).
 best([_-Next|Moves], State, Goal, Depth, Mark, Path, Search, Best, Bound, Chosen) :-
-    (   (State xor Next) /\ 1 =:= 0
-    ->  bound(Next, Goal, Depth, Mark, Path, Search, Worth)
-    ;   TheirGoal is 1 - Goal,
-        bound(Next, TheirGoal, Depth, Mark, Path, Search, Theirs),
-        Worth is -Theirs
+    % Backtracking frees all that the search below made, so no time goes on collecting garbage.
+    (   (   (State xor Next) /\ 1 =:= 0
+        ->  bound(Next, Goal, Depth, Mark, Path, Search, Found)
+        ;   TheirGoal is 1 - Goal,
+            bound(Next, TheirGoal, Depth, Mark, Path, Search, Theirs),
+            Found is -Theirs
+        ),
+        nb_setarg(4, Search, Found),
+        fail
+    ;   arg(4, Search, Worth)
     ),
     (   Worth >= Goal
     ->  Bound = Worth,

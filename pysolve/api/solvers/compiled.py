@@ -20,7 +20,7 @@ def solver_for(session: Session, options: Options) -> Solver | None:
     elif options.engine != "prolog" or options.algorithm != "auto" or not _may_compile(session):
         return None
     from pysolve.api.parallel import cores
-    from pysolve.compiled.choosing import Relay
+    from pysolve.compiled.choosing import Compiling, DefaultSolver
     from pysolve.language.tree import Game
 
     def native(program: "Program") -> "Engine":
@@ -31,13 +31,13 @@ def solver_for(session: Session, options: Options) -> Solver | None:
     def prolog(program: "Program") -> "Engine":
         from pysolve.compiled.prolog.engine import PrologEngine
 
-        return PrologEngine(program, session.definition.source)
+        return PrologEngine(program, session.definition.source, cores())
 
     game = session.definition.typed
     assert isinstance(game, Game)
     if options.engine == "native":
-        return Relay(game, "native", native)
-    solver = Relay(game, "prolog", prolog, lambda: exact.solver_for(session, options))
+        return Compiling(game, native)
+    solver = DefaultSolver(game, session.rules, prolog, lambda: exact.solver_for(session, options))
     # Weakly, so that a solver which the session has forgotten takes its worker with it.
     kept = weakref.ref(solver)
     session.on_close(lambda: live.close() if (live := kept()) else None)

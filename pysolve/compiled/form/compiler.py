@@ -1,26 +1,42 @@
 """From the typed tree to the integer form."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 from typing import Any
 
 from pysolve.language.tree import Game
 
 from . import numbers, ordering, words
+from .execution import Execution
 from .families import Change, Family
 from .graph import Graph, Node, Term, Unsupported, high, low
 from .grounding import Looped
+from .hopes import hopes
 from .layout import Layout
 from .logic import both, negate
 from .lowering import nonzero
-from .program import Block, EachBit, EachNumber, Fail, Offer, Only, Program, Settle, Step, Trouble, Win
+from .program import (
+    Block,
+    Consider,
+    EachBit,
+    EachNumber,
+    Fail,
+    Offer,
+    Only,
+    Program,
+    Settle,
+    Step,
+    Trouble,
+    Win,
+)
 from .rewriting import Substitution
 from .symmetry import images
-from .turns import Registers, Turn
+from .turns import Registers, Turn, cost
 
-MAX_STEPS = 3_000_000
-# Sorting the moves of a longer loop would cost more than it could save.
-_LONGEST_SORTED = 1000
+MAX_STEPS = 2_000_000
+# Operations that the blocks of a turn may repeat, to let each be simplified for its own moves.
+_MOST_REPEATED = 600
+Rewrite = Callable[[Term], Term]
 _HIGHEST_VALUE = 2**61
 
 
@@ -48,80 +64,116 @@ class _Compiler:
         self._key = tuple(graph.variable(0, words.ones(width)) for width in self._layout.word_widths)
         unpacked = self._layout.unpack(self._key)
         self._from_key = Substitution(dict(zip(self._registers.nodes, unpacked, strict=True))).apply
-        self._turns = [Turn(game, player, self._registers) for player in (0, 1)]
+        run = Execution(graph, self._layout, self._registers.read)
+        self._turns = [Turn(game, player, self._registers, run) for player in (0, 1)]
         self._top = max(turn.endings.top for turn in self._turns)
         if self._top > _HIGHEST_VALUE:
             raise Unsupported("its payoffs may need more than 62 bits")
         if self._top == 1:
             for turn in self._turns:
                 turn.find_threats([each.endings for each in self._turns])
+        self._ranks = [ordering.static_ranks(turn, self._registers) for turn in self._turns]
+        self._rank = graph.variable(0, max(map(len, self._ranks)) + 1)
+        self._merits = [ordering.merit(game, self._turns, player, self._registers) for player in (0, 1)]
+        self._sharing = [self._is_worth_sharing(turn) for turn in self._turns]
 
     def program(self, trust_symmetry: bool) -> Program:
-        first, second = ([self._tidy(block) for block in self._blocks(turn)] for turn in self._turns)
+        first, second = (
+            [tidy for block in self._blocks(turn) if (tidy := self._tidy(block))] for turn in self._turns
+        )
+        one, other = (self._tidy(self._shared(turn)) for turn in self._turns)
         mirrored, assumed = images(self._game, self._turns, self._registers, self._key, trust_symmetry)
         stuck = {"wins": 1, "loses": -1, "draws": 0, None: None}[self._game.stuck]
-        turns = ([block for block in first if block], [block for block in second if block])
-        return Program(self._layout, self._key, turns, stuck, self._top, mirrored, assumed)
+        return Program(
+            layout=self._layout,
+            key=self._key,
+            turns=(first, second),
+            shared=(one, other),
+            rank=self._rank,
+            stuck=stuck,
+            top=self._top,
+            hopes=self._in_key(hopes(self._game, self._turns, self._registers)),
+            images=mirrored,
+            assumes_symmetry=assumed,
+        )
 
     def _blocks(self, turn: Turn) -> Iterator[Block]:
-        yield Fail(self._lower(turn.fault), Trouble.FAULT), Win(turn.can_win)
-        ranks = ordering.static_ranks(turn, self._registers)
-        merit = numbers.times(
-            ordering.merit(self._game, self._turns, turn.player, self._registers), len(ranks) + 1
-        )
+        extra_turns = any(following != 1 - turn.player for following in turn.followers)
+        yield Fail(self._lower(turn.fault), Trouble.FAULT), Win(turn.can_win, only_at_root=not extra_turns)
+        ranks = self._ranks[turn.player]
         for family, legal in turn.legal.items():
             rank = family.by_lane(lambda change: ranks[id(change)])
             loop = EachBit(family.lane, legal) if isinstance(family.lane, Node) else Only(nonzero(legal))
-            yield loop, *self._made(turn, family, merit, rank)
+            yield loop, *self._made(turn, family, rank)
         for looped in turn.moves.looped:
-            yield self._looped(turn, looped, merit)
+            yield self._looped(turn, looped)
 
-    def _looped(self, turn: Turn, looped: Looped, merit: Term) -> Block:
+    def _looped(self, turn: Turn, looped: Looped) -> Block:
         steps: list[Step] = []
-        length = 1
         for loop in looped.loops:
-            assert isinstance(loop, EachNumber)
             steps.append(EachNumber(loop.variable, self._lower(loop.first), self._lower(loop.last)))
-            length *= high(loop.last) - low(loop.first) + 1
         steps.append(Fail(self._lower(looped.fault), Trouble.FAULT))
         if looped.effect is None:
             return tuple(steps)
         family = Family({0: Change.of(looped.effect, self._registers.read)}, self._registers.graph)
-        made = self._made(turn, family, merit if length <= _LONGEST_SORTED else 0, 0)
-        return *steps, Only(self._lower(looped.effect.guard)), *made
+        return *steps, Only(self._lower(looped.effect.guard)), *self._made(turn, family, 0)
 
-    def _made(self, turn: Turn, family: Family, merit: Term, rank: Term) -> Iterator[Step]:
+    def _made(self, turn: Turn, family: Family, rank: Term) -> Block:
         """The steps for a legal move."""
         result = [self._lower(register) for register in family.result(self._registers.nodes)]
+        following = self._lower(family.turn)
+        key = self._layout.pack(following, result)
+        if self._sharing[turn.player]:
+            return (Consider(key, rank),)
         changed = {old: new for old, new in zip(self._registers.nodes, result, strict=True) if old is not new}
-        after, following = Substitution(changed, turn.facts).apply, self._lower(family.turn)
+        after = Substitution(changed, turn.facts).apply
+        endings = () if family in turn.quiet else self._endings(turn, after, following)
+        return *endings, *self._prospects(turn, after, following, key, rank)
 
-        def next_turn(terms: Sequence[Term]) -> Term:
-            one, other = (
-                after(self._lower(term)) if following != 1 - player else 0
-                for player, term in enumerate(terms)
-            )
-            return numbers.select(following, other, one)
+    def _shared(self, turn: Turn) -> Block:
+        if not self._sharing[turn.player]:
+            return ()
+        following = (
+            words.intersect(self._key[0], 1) if turn.followers != {1 - turn.player} else 1 - turn.player
+        )
+        same = Substitution({}).apply
+        return *self._endings(turn, same, following), *self._prospects(
+            turn, same, following, self._key, self._rank
+        )
 
-        if family not in turn.quiet:
-            endings = [each.endings for each in self._turns]
-            yield Fail(next_turn([each.fault for each in endings]), Trouble.FAULT)
-            yield Fail(next_turn([each.not_zero_sum for each in endings]), Trouble.NOT_ZERO_SUM)
-            for player, each in enumerate(endings):
-                if player and endings[0].clauses == each.clauses:
-                    break
-                applies = 1 if endings[0].clauses == endings[1].clauses else numbers.same(following, player)
-                for condition, payoff in each.clauses if applies != 0 else ():
-                    if (holds := both(applies, after(self._lower(condition)))) != 0:
-                        yield Settle(
-                            holds, numbers.times(after(self._lower(payoff)), -1 if turn.player else 1)
-                        )
+    def _is_worth_sharing(self, turn: Turn) -> bool:
+        endings = self._turns[1 - turn.player].endings
+        ahead = (self._lower(endings.over), self._lower(endings.fault), self._turns[1 - turn.player].can_win)
+        copies = len(turn.families) + len(turn.moves.looped) - 1
+        return copies * cost(*ahead, self._merits[turn.player]) > _MOST_REPEATED
+
+    def _endings(self, turn: Turn, after: Rewrite, following: Term) -> Iterator[Step]:
+        """Settle a move that ends the game. `after` makes a formula about its result."""
+        first, second = (each.endings for each in self._turns)
+        alike = (first.clauses, first.fault, first.not_zero_sum) == (
+            second.clauses,
+            second.fault,
+            second.not_zero_sum,
+        )
+        for applies, endings in [(1, first)] if alike else [(negate(following), first), (following, second)]:
+            if applies == 0:
+                continue
+            yield Fail(both(applies, after(self._lower(endings.fault))), Trouble.FAULT)
+            yield Fail(both(applies, after(self._lower(endings.not_zero_sum))), Trouble.NOT_ZERO_SUM)
+            for condition, payoff in endings.clauses:
+                if (holds := both(applies, after(self._lower(condition)))) != 0:
+                    yield Settle(holds, numbers.times(after(self._lower(payoff)), -1 if turn.player else 1))
+
+    def _prospects(
+        self, turn: Turn, after: Rewrite, following: Term, key: tuple[Term, ...], rank: Term
+    ) -> Iterator[Step]:
+        """Drop a move that lets the other player win at once. Score any other, with extra turns first."""
         again = numbers.same(following, turn.player)
         if again != 1:
             yield Settle(both(negate(again), after(self._turns[1 - turn.player].can_win)), -self._top - 1)
-        bonus = 0 if isinstance(again, int) and len(turn.families) == 1 else high(merit) - low(merit) + 1
-        score = numbers.total(((after(merit), 1), (rank, 1), (again, bonus)))
-        yield Offer(self._layout.pack(following, result), score)
+        merit, ranks = self._merits[turn.player], len(self._ranks[turn.player]) + 1
+        bonus = ranks * (high(merit) - low(merit) + 1)
+        yield Offer(key, numbers.total(((after(merit), ranks), (rank, 1), (again, bonus))))
 
     def _tidy(self, block: Block) -> Block:
         """The block in terms of the key, without the steps that can do nothing."""

@@ -4,9 +4,21 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any, TypeVar
 
-from pysolve.language.inspection import fails_itself, order_matters, schedule
+from pysolve.language.inspection import facts, fails_itself, order_matters, schedule
 from pysolve.language.limits import MAX_ELEMENTS, MAX_INTEGER
-from pysolve.language.tree import Binder, Call, Const, Each, Expr, Local, Op, Pattern, Read, Variable
+from pysolve.language.tree import (
+    Binder,
+    Call,
+    Const,
+    Each,
+    Expr,
+    Function,
+    Local,
+    Op,
+    Pattern,
+    Read,
+    Variable,
+)
 from pysolve.language.types import BagType, SetType
 
 from . import collections, numbers, values
@@ -34,6 +46,7 @@ class Evaluation:
         self.depth = 0
         self._cells: dict[Cell, Symbolic] = {}
         self._constants: dict[Const, Symbolic] = {}
+        self._calls: dict[tuple[Any, ...], tuple[Symbolic, Term]] = {}
         self._axes: dict[Variable, list[dict[Symbolic, int]]] = {}
 
     def fail_if(self, condition: Term) -> None:
@@ -64,6 +77,11 @@ class Evaluation:
             self.depth -= 1
         self.fail_if(both(condition, fault))
         return result
+
+    @property
+    def splitting(self) -> bool:
+        """Whether values are being split into cases."""
+        return False
 
     def pinned(self, value: Symbolic) -> Symbolic:
         """A value that would be better known as a constant."""
@@ -124,10 +142,21 @@ class Evaluation:
             options = [(test, self.cell(cell)) for test, cell in self.cells(expr.variable, expr.indices)]
             return options[0][1] if len(options) == 1 else values.choose(options)
         if isinstance(expr, Call):
-            self.bind(expr.function.parameters, tuple([self.value(each) for each in expr.arguments]))
-            return self.value(expr.function.body)
+            return self._call(expr.function, tuple([self.value(each) for each in expr.arguments]))
         assert isinstance(expr, Each)
         return self._each(expr)
+
+    def _call(self, function: Function, arguments: tuple[Symbolic, ...]) -> Symbolic:
+        self.bind(function.parameters, arguments)
+        reads = facts(function.body).reads
+        if self.splitting or any(variable in reads for variable, _ in self.written):
+            return self.value(function.body)
+        key = (function, arguments, None if reads <= self.layout.storages.keys() else self.turn)
+        if key not in self._calls:
+            self._calls[key] = self.attempt(self.value, function.body)
+        result, fault = self._calls[key]
+        self.fail_if(fault if result is not None else 1)
+        return result
 
     def bindings(
         self, steps: Sequence[Binder | Expr], ordered: bool, take: Callable[[], Symbolic]

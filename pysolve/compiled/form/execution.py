@@ -82,15 +82,19 @@ class Execution(Evaluation):
         return Effect(self._assumed, changes, given.apply(self._following))
 
     def fail_if(self, condition: Term) -> None:
-        if self._script and self._splits and condition != 0:
+        if self.splitting and self._splits and condition != 0:
             self.faults.append(both(self._assumed, condition))
             if condition == 1:
                 raise DeadEnd
         else:
             super().fail_if(condition)
 
+    @property
+    def splitting(self) -> bool:
+        return self._script is not None and not self.depth
+
     def pinned(self, value: Symbolic) -> Symbolic:
-        if self._script is None or self.depth or values.is_plain(value):
+        if not self.splitting or values.is_plain(value):
             return value
         if isinstance(value, tuple):
             return tuple([self.pinned(part) for part in value])
@@ -99,7 +103,7 @@ class Execution(Evaluation):
         return self._split([(numbers.same(value, each), each) for each in range(low(value), high(value) + 1)])
 
     def least_or_greatest(self, collection: Symbolic, least: bool) -> Symbolic:
-        options = None if self._script is None or self.depth else collections.firsts(collection, least)
+        options = collections.firsts(collection, least) if self.splitting else None
         return self._split(options) if options else super().least_or_greatest(collection, least)
 
     def _split(self, options: Sequence[Item]) -> Symbolic:

@@ -10,13 +10,14 @@ from . import collections, numbers, values
 from .execution import Effect, Execution
 from .graph import Term, high, low
 from .logic import both, either, negate, some
-from .program import Block, EachNumber
+from .program import EachNumber
 from .values import Bag, Item, Span, Symbolic
 
 # Past these sizes, an argument becomes the variable of a loop.
 _MOST_CASES = 3000
 _LONGEST_CONSTANT_RANGE = 256
 _FEW = 4
+Loops = tuple[EachNumber, ...]
 
 
 @dataclass
@@ -74,7 +75,7 @@ def _clauses(ending: Ending, run: Execution, found: Endings) -> list[tuple[Term,
 class Looped:
     """Moves whose arguments are the variables of loops."""
 
-    loops: Block
+    loops: Loops
     fault: Term
     effect: Effect | None
 
@@ -109,7 +110,7 @@ class _Grounding:
         self._rule, self._run, self._rolled = rule, run, rolled
         self._walk(schedule(rule.binders, rule.guard), (), 1, 1)
 
-    def _walk(self, steps: Sequence[Binder | Expr], loops: Block, guard: Term, siblings: int) -> None:
+    def _walk(self, steps: Sequence[Binder | Expr], loops: Loops, guard: Term, siblings: int) -> None:
         if guard == 0:
             return
         if not steps:
@@ -130,7 +131,7 @@ class _Grounding:
             self._run.bind(step.pattern, element)
             self._walk(steps[1:], (*loops, *loop), both(guard, condition), siblings * len(options))
 
-    def _options(self, source: Symbolic, in_loop: bool) -> tuple[Block, Sequence[Item]]:
+    def _options(self, source: Symbolic, in_loop: bool) -> tuple[Loops, Sequence[Item]]:
         """The arguments that a binder may take, each once, and the loop that they need if any."""
         if isinstance(source, Span):
             length = high(source.last) - low(source.first) + 1
@@ -160,7 +161,7 @@ class _Grounding:
         picked = values.choose([(numbers.same(rank, n), option) for n, option in enumerate(options)])
         return (EachNumber(rank, 0, last),), [picked]
 
-    def _body(self, loops: Block, guard: Term) -> None:
+    def _body(self, loops: Loops, guard: Term) -> None:
         effects, fault = self._run.effects(self._rule, guard, split=not loops)
         if loops:
             self.moves.looped.append(Looped(loops, fault, effects[0] if effects else None))
@@ -168,7 +169,7 @@ class _Grounding:
             self.moves.ground += effects
             self._add_fault(loops, fault)
 
-    def _add_fault(self, loops: Block, fault: Term) -> None:
+    def _add_fault(self, loops: Loops, fault: Term) -> None:
         if fault != 0 and loops:
             self.moves.looped.append(Looped(loops, fault, None))
         elif fault != 0:

@@ -76,9 +76,12 @@ class Lowering:
         match node.op:
             case "bit":
                 return (self.lower(node.args[0]), False), node.data
-            case "within" if node.data[0] == node.data[1] and high(node.args[0]) - low(node.args[0]) < WORD:
-                least = low(node.args[0])
-                return (one_hot(minus(self.lower(node.args[0]), least)), False), node.data[0] - least
+            case "within" if high(number := node.args[0]) - low(number) < WORD:
+                (least, most), hot = node.data, one_hot(minus(self.lower(number), low(number)))
+                if least == most:
+                    return (hot, False), most - low(number)
+                if least == low(number):
+                    return (minus(hot, 1), True), most - low(number)
             case "not" if inner := self._place(node.inputs[0]):
                 return (inner[0][0], not inner[0][1]), inner[1]
             case "all":

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import prod
 
 from pysolve.language.tree import Game
 
@@ -15,6 +16,8 @@ from .turns import Registers, Turn, cost
 # The most operations worth spending to score one move.
 _DEAREST = 400
 _HIGHEST_SCORE = 2**40
+# Sorting more moves than this would cost more than it could save.
+_MOST_SORTED = 1000
 
 
 def static_ranks(turn: Turn, registers: Registers) -> dict[int, int]:
@@ -47,23 +50,23 @@ def _distances(registers: Registers) -> dict[Slot, int]:
 def merit(game: Game, turns: Sequence[Turn], player: int, registers: Registers) -> Term:
     """How good a state looks for the player who has just moved: by threats, score or mobility."""
     mine, theirs = turns[player], turns[1 - player]
+    lengths = (prod(high(n.last) - low(n.first) + 1 for n in looped.loops) for looped in mine.moves.looped)
+    if sum(lengths) > _MOST_SORTED:
+        return 0
     if any(isinstance(mask, Node) for mask in mine.threats.values()):
+        if __import__("os").environ.get("NOTHREAT"):
+            return 0
         found = _threats(mine, theirs, registers)
-    elif mine.endings.scores and not _flips_pieces(mine):
+    elif mine.endings.scores and not mine.flips_pieces:
         found = registers.lower(numbers.times(mine.endings.scores[-1], -1 if player else 1))
-    elif mine.endings.scores or game.stuck == "loses":
+    elif mine.flips_pieces or game.stuck == "loses":
+        # A lead in pieces says little where they can be taken back.
         found = numbers.minus(_mobility(mine), _mobility(theirs))
     elif game.stuck == "wins":
         found = numbers.minus(_mobility(theirs), _mobility(mine))
     else:
         found = 0
     return found if cost(found) <= _DEAREST and max(high(found), -low(found)) < _HIGHEST_SCORE else 0
-
-
-def _flips_pieces(turn: Turn) -> bool:
-    """Then a lead in pieces says little, as it can be taken back."""
-    changes = (change for family in turn.families for change in family.members.values())
-    return any(slot.most == 1 for change in changes for slot in change.computed)
 
 
 def _mobility(turn: Turn) -> Term:

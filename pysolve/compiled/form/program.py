@@ -54,6 +54,8 @@ class Win:
     """If the condition holds, the mover gets the highest value, and no more blocks are needed."""
 
     condition: Term
+    # Below the root, the move before would have been settled as a loss.
+    only_at_root: bool
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,15 @@ class Offer:
     score: Term
 
 
-Step = EachBit | EachNumber | Only | Fail | Win | Settle | Offer
+@dataclass(frozen=True)
+class Consider:
+    """Run the mover's `shared` block, with the program's `key` and `rank` set to these."""
+
+    key: tuple[Term, ...]
+    score: Term
+
+
+Step = EachBit | EachNumber | Only | Fail | Win | Settle | Offer | Consider
 Block = tuple[Step, ...]
 
 
@@ -81,10 +91,15 @@ class Program:
     layout: Layout
     key: tuple[Node, ...]
     turns: tuple[list[Block], list[Block]]
+    # For each player, what many blocks would otherwise repeat about the result of a move. It may be empty.
+    shared: tuple[Block, Block]
+    rank: Node
     # The value of having no move, or None if that is an error.
     stuck: int | None
     # Every value is within -top..top. A move that is known to lose at once is settled at -top - 1.
     top: int
+    # For each player, a condition without which they cannot get more than 0.
+    hopes: tuple[Term, Term]
     # The keys of the position's images under the symmetries. The least, by words, stands for them all.
     images: list[tuple[Term, ...]]
     # Whether that relies on the file's word.
@@ -100,7 +115,7 @@ def terms_of(step: Step) -> tuple[Term, ...]:
             return (step.first, step.last)
         case Settle():
             return (step.condition, step.value)
-        case Offer():
+        case Offer() | Consider():
             return (*step.key, step.score)
     return (step.condition,)
 

@@ -42,14 +42,16 @@ def cost(*terms: Term) -> int:
 
 
 class Turn:
-    def __init__(self, game: Game, player: int, registers: Registers) -> None:
+    def __init__(self, game: Game, player: int, registers: Registers, run: Execution) -> None:
         self.player, self._registers = player, registers
-        run = Execution(registers.graph, registers.layout, registers.read)
         run.turn = player
         self.endings = endings_of(game, run)
         self.moves = moves_of(game, run)
         self.fault = some(self.moves.faults)
         self.families = families_of(self.moves.ground, registers.read, registers.graph)
+        effects = [*self.moves.ground, *(looped.effect for looped in self.moves.looped if looped.effect)]
+        # Who may move next.
+        self.followers = {effect.turn for effect in effects}
         # For each family, the moves that would win at once if they were legal. Empty if not worked out.
         self.threats: dict[Family, Term] = {}
         # The families whose moves end the game in no other way.
@@ -75,8 +77,16 @@ class Turn:
         wins = (words.intersect(self.legal[family], mask) for family, mask in self.threats.items())
         return both(nonzero(words.unite(*wins)), negate(self._registers.lower(self.fault)))
 
+    @cached_property
+    def flips_pieces(self) -> bool:
+        """Whether the state decides which squares a move changes, beyond picking one of a few cases."""
+        changes = (change for family in self.families for change in family.members.values())
+        return any(slot.most == 1 for change in changes for slot in change.computed)
+
     def find_threats(self, endings: Sequence[Endings]) -> None:
         """For a game whose highest value is 1. `endings` has those of each turn."""
+        if self.flips_pieces:
+            return
         lower = self._registers.lower
         allowed = _WORTH_OF_MASKS * (1 + len(needed([lower(each.over) for each in endings])))
         threats, quiet = {}, set()

@@ -8,6 +8,7 @@ from string import Template
 from ..form.graph import Term
 from ..form.program import (
     Block,
+    Consider,
     EachBit,
     EachNumber,
     Fail,
@@ -23,6 +24,8 @@ from .formulas import Function
 
 # Of an entry: the lock of its bucket, and the logarithm of the work that it saves.
 _HEADER_BITS = 7
+_LIST = "ptr noalias %moves, i64 %room, ptr noalias %settled"
+_TALLIES = "ptr noalias %best, ptr noalias %count"
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Sizes:
 def module_text(program: Program) -> str:
     sizes = Sizes.of(program)
     rules = _Rules(program, sizes)
-    functions = [rules.canonical(), rules.expand()]
+    functions = [rules.canonical(), rules.hopeless(), rules.expand(), rules.shared(0), rules.shared(1)]
     tables = [
         f"{name} = private constant [{len(table)} x i64] [{', '.join(f'i64 {n}' for n in table)}]"
         for table, name in rules.code.tables.items()
@@ -70,6 +73,7 @@ class _Rules:
         self._program, self._sizes = program, sizes
         self.type = f"i{64 * sizes.key}"
         self.code = Function()
+        self._player = 0
 
     def _function(self, header: str) -> str:
         lines, self.code.lines = self.code.lines, []
@@ -116,6 +120,17 @@ class _Rules:
         code.do(f"ret {self.type} {self._joined(least)}")
         return self._function(f"{self.type} @canonical({self.type} %key)")
 
+    def hopeless(self) -> str:
+        code = self.code
+        self._split()
+        code.do("br i1 %player, label %player1, label %player0")
+        for player, hope in enumerate(self._program.hopes):
+            code.start(f"player{player}")
+            code.known = code.known.new_child()
+            code.do(f"ret i1 {code.binary('icmp eq', code.value(hope), 0)}")
+            code.known = code.known.parents
+        return self._function(f"i1 @hopeless({self.type} %key, i1 %player) alwaysinline")
+
     def expand(self) -> str:
         code, program = self.code, self._program
         nothing = -program.top - 2
@@ -127,6 +142,7 @@ class _Rules:
         code.do(f"br i1 {code.let(f'trunc {self.type} %key to i1')}, label %turn1, label %turn0")
         for player, blocks in enumerate(program.turns):
             code.start(f"turn{player}")
+            self._player = player
             code.known = code.known.new_child()
             for block in blocks:
                 self._steps(block)
@@ -140,11 +156,17 @@ class _Rules:
         self._return_if(stuck, -Trouble.FAULT if program.stuck is None else 0, program.stuck or 0)
         code.do(f"store i64 {best}, ptr %settled")
         code.do(f"ret i64 {count}")
-        return self._function(
-            f"i64 @expand({self.type} %key, ptr noalias %moves, i64 %room, ptr noalias %settled)"
-        )
+        return self._function(f"i64 @expand({self.type} %key, i1 %root, {_LIST})")
 
-    def _return_if(self, test: str, result: int, settled: int) -> None:
+    def shared(self, player: int) -> str:
+        """Gives 0, or minus a Trouble."""
+        self._split()
+        self.code.known[self._program.rank] = "%rank"
+        self._steps(self._program.shared[player])
+        self.code.do("ret i64 0")
+        return self._function(f"i64 @shared{player}({self.type} %key, i64 %rank, {_LIST}, {_TALLIES})")
+
+    def _return_if(self, test: str, result: int | str, settled: int) -> None:
         code = self.code
         leave, stay = code.fresh(), code.fresh()
         code.do(f"br i1 {test}, label %{leave}, label %{stay}")
@@ -161,6 +183,15 @@ class _Rules:
             case Fail(condition, trouble):
                 self._return_if(code.test(condition), -trouble, 0)
                 self._steps(rest)
+            case Win(only_at_root=True) as win:
+                self._branch("%root", (Win(win.condition, only_at_root=False),), None)
+                self._steps(rest)
+            case Consider(key, score):
+                result = (
+                    f"{self.type} {self._joined([code.value(word) for word in key])}, i64 {code.value(score)}"
+                )
+                status = code.let(f"call i64 @shared{self._player}({result}, {_LIST}, {_TALLIES})")
+                self._return_if(code.binary("icmp ne", status, 0), status, 0)
             case Win(condition):
                 self._return_if(code.test(condition), 0, self._program.top)
                 self._steps(rest)

@@ -11,6 +11,8 @@ from .code import MachineCode
 _FIRST_BUCKETS = 2**10
 _GROWTH = 4
 _HUGE_PAGE = 2**21
+# Up to this size a sparse table costs little, and it loses fewer entries.
+_CACHE = 2**22
 _ENTRIES_BETWEEN_TICKS = 2**20
 # While it grows, the old table and the new both count against the limit.
 _SHARE_OF_MEMORY = 0.55
@@ -51,7 +53,7 @@ class Table:
         return _shift(self.entries)
 
     def make_room(self, code: MachineCode) -> None:
-        if 2 * self.used < self.entries:
+        if self.used * (2 if len(self.pages.bytes) > _CACHE else 8) < self.entries:
             return
         entries = self.entries * _GROWTH
         while entries > self.entries and entries * self._entry_bytes > budget().memory * _SHARE_OF_MEMORY:

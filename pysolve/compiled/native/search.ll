@@ -1,9 +1,11 @@
 ; Null-window alpha-beta with a table, for any game. emitter.py fills in the sizes, and adds
 ;
 ;   @hash(key)
-;   @canonical(key)                     the key that stands for a position and its images
-;   @expand(key, moves, room, settled)  offers the moves that need a search and gives their number, or
-;                                       minus a Trouble; `settled` gets the best value of the others
+;   @canonical(key)    the key that stands for a position and its images
+;   @hopeless(key, player)  whether that player is sure to get no more than 0
+;   @expand(key, root, moves, room, settled)
+;                      offers the moves that need a search and gives their number, or minus a Trouble;
+;                      `settled` gets the best value of the others
 ;
 ; A search asks whether the mover can get `goal`. A value at or above the goal is a lower bound on the
 ; true one, and any other is an upper bound. The stack is explicit, so that @run can return to Python
@@ -259,9 +261,19 @@ arrive:
   store i64 %nodes.more, ptr %nodes.at
   ; The root is always expanded, as its best move is wanted.
   %root = icmp eq i64 %depth, 0
-  br i1 %root, label %expand, label %probe
-probe:
+  br i1 %root, label %expand, label %assess
+assess:
   %bucket = call ptr @bucket(ptr %table, i64 %shift, $Key %key)
+  call void @llvm.prefetch.p0(ptr %bucket, i32 1, i32 3, i32 1)
+  ; A goal of 1 asks whether the mover can win, and a goal of 0 whether the other cannot.
+  %second = trunc $Key %key to i1
+  %defends = icmp eq i64 %goal, 0
+  %attacker = xor i1 %second, %defends
+  %no.hope = call i1 @hopeless($Key %key, i1 %attacker)
+  %about.zero = icmp ule i64 %goal, 1
+  %futile = and i1 %no.hope, %about.zero
+  br i1 %futile, label %leave, label %probe
+probe:
   %known = call $Entry @recall(ptr %bucket, i1 %shared, $Key %key)
   %low.part = call i64 @part($Entry %known, $Entry 7, i64 $bound_mask)
   %high.part = call i64 @part($Entry %known, $Entry $high_at, i64 $bound_mask)
@@ -288,7 +300,7 @@ expand:
   %first = load i64, ptr %first.at
   %list = getelementptr %Move, ptr %moves, i64 %first
   %room = sub i64 %moves.room, %first
-  %count = call i64 @expand($Key %key, ptr %list, i64 %room, ptr %settled)
+  %count = call i64 @expand($Key %key, i1 %root, ptr %list, i64 %room, ptr %settled)
   %unusual = icmp ugt i64 %count, %room
   br i1 %unusual, label %give_up, label %begin
 give_up:
@@ -369,8 +381,8 @@ finish:
   br label %leave
 
 leave:
-  %left = phi i64 [%depth, %probe], [%level, %finish]
-  %found = phi i64 [%bound, %probe], [%value, %finish]
+  %left = phi i64 [%depth, %assess], [%depth, %probe], [%level, %finish]
+  %found = phi i64 [0, %assess], [%bound, %probe], [%value, %finish]
   %at.root = icmp eq i64 %left, 0
   br i1 %at.root, label %done, label %back_up
 done:

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..form.graph import Node
+from ..form.logic import negate
 from ..form.program import (
     Block,
+    Consider,
     EachBit,
     EachNumber,
     Fail,
@@ -45,7 +47,7 @@ class _Writer:
         self._program = program
         self._helpers = Helpers()
         self._clauses: list[str] = []
-        self._numbered = 0
+        self._numbered = self._player = 0
         widths = program.layout.word_widths
         self._starts = [sum(widths[:word]) for word in range(len(widths))]
         self._formulas = Formulas((), self._helpers)
@@ -57,7 +59,8 @@ class _Writer:
             ":- style_check(-singleton), style_check(-no_effect).",
             f"top({self._program.top}).",
         ]
-        main = [self._canonical(), self._expand()]
+        main = [self._canonical(), self._hopeless(), self._expand()]
+        main += [self._shared(player) for player in (0, 1) if self._program.shared[player]]
         return "\n".join([*header, *main, *self._clauses, *self._helpers.clauses, ""])
 
     def _split(self) -> list[str]:
@@ -91,11 +94,22 @@ class _Writer:
             ]
         return _clause(f"canonical({self._state}, Key)", goals)
 
+    def _hopeless(self) -> str:
+        if self._program.hopes == (1, 1):
+            return "hopeless(_, _) :- fail."
+        arms = []
+        for hope in map(negate, self._program.hopes):
+            goals = self._split()
+            goals.append(Formulas([hope], self._helpers).test(hope, set(self._program.key), goals))
+            arms.append(", ".join(goals))
+        return _clause(f"hopeless({self._state}, Player)", [f"( Player == 0 -> {arms[0]}\n    ; {arms[1]} )"])
+
     def _expand(self) -> str:
         program, nothing = self._program, -self._program.top - 2
         arms = []
-        for blocks in program.turns:
-            terms = (term for block in blocks for step in block for term in terms_of(step))
+        for self._player, blocks in enumerate(program.turns):
+            steps = (step for block in blocks for step in block)
+            terms = (term for step in steps for term in terms_of(step))
             self._formulas = Formulas(terms, self._helpers)
             arms.append(", ".join(self._blocks(blocks, set(program.key), _Thread(str(nothing), "Found"))))
         stuck = f"Settled = {program.stuck}, Moves = []"
@@ -106,13 +120,26 @@ class _Writer:
             f"{f'Moves = trouble({Trouble.FAULT:d})' if program.stuck is None else stuck}"
             " ; Settled = Best, Moves = Found )",
         ]
-        return _clause(f"expand({self._state}, Settled, Moves)", goals)
+        return _clause(f"expand({self._state}, Depth, Settled, Moves)", goals)
+
+    def _shared(self, player: int) -> str:
+        program, start, end = self._program, self._thread(), self._thread()
+        block = program.shared[player]
+        self._formulas = Formulas((term for step in block for term in terms_of(step)), self._helpers)
+        goals = [*self._split(), *self._steps(block, {*program.key, program.rank}, start, end)]
+        return _clause(f"shared{player}({self._state}, {name(program.rank)}, Halt, {start}, {end})", goals)
 
     def _blocks(self, blocks: Sequence[Block], known: set[Node], start: _Thread) -> list[str]:
         """Checks of the whole position come first, and enclose the rest."""
         goals: list[str] = []
         if blocks and isinstance(step := blocks[0][0], Fail | Win):
-            test = self._formulas.test(step.condition, known, goals)
+            if isinstance(step, Win) and step.only_at_root:
+                # What the test binds is undone if it fails, so nothing else may rely on it.
+                inner = ["Depth == 0"]
+                inner.append(self._formulas.test(step.condition, set(known), inner))
+                test = ", ".join(inner)
+            else:
+                test = self._formulas.test(step.condition, known, goals)
             done = (
                 f"Best = {self._program.top}, Found = []"
                 if isinstance(step, Win)
@@ -137,10 +164,13 @@ class _Writer:
         formulas, step, goals = self._formulas, steps[0], list[str]()
         if isinstance(step, EachBit | EachNumber):
             return self._loop(step, steps[1:], known, start, end)
-        if isinstance(step, Offer):
+        if isinstance(step, Offer | Consider):
             key = self._joined([formulas.expression(word, known, goals) for word in step.key])
             score = formulas.expression(step.score, known, goals)
             rank, state = f"Rank{end.moves}", f"Next{end.moves}"
+            if isinstance(step, Consider):
+                call = f"shared{self._player}({state}, {rank}, Halt, {start}, {end})"
+                return [*goals, f"{rank} is {score}", f"{state} is {key}", call]
             goals += [f"{rank} is -({score})", f"{state} is {key}", f"{end.best} = {start.best}"]
             return [*goals, f"{start.moves} = [{rank}-{state}|{end.moves}]"]
         test = formulas.test(step.condition, known, goals)
