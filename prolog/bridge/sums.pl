@@ -9,15 +9,15 @@
 :- use_module(library(lists), [append/3, member/2, select/3]).
 :- use_module('../games/contract', [player/2]).
 :- use_module('../games/faults', [refuse/1]).
-:- use_module('../games/positions', [ask_rules/2, node/2, position/2, position_key/2]).
-:- use_module('../games/sums', [impartial/0, declared_parts/2, nim_sum/4]).
+:- use_module('../games/positions', [ask_rules/2, node/2, position/2]).
+:- use_module('../games/sums', [impartial/0, bound_move/3, declared_parts/2, nim_sum/4]).
 :- use_module('../games/tables', [nodes_entered/1, table_named/2]).
 :- use_module(wire, [text_position/2]).
 
 /** <module> Nim-values and best play in a sum of games, for Python
 
 An answer is [Nim, Peak, Line, Nodes]. Length is `whole` for the line
-of best play, or `first` for its first move.
+of best play, `first` for its first move, or `none`.
 */
 
 %!  is_impartial(-Truth) is det.
@@ -47,39 +47,53 @@ counted(Answer, Text, [Nim, Peak, Line, Nodes]) :-
     nodes_entered(After),
     Nodes is 1 + After - Before.
 
-declared_answer(Length, Position, Nim, Peak, Line) :-
-    declared_value(Position, Nim, Peak),
-    setup_call_cleanup(trie_new(Seen), declared_line(Length, Position, Nim, Seen, Line), trie_destroy(Seen)).
+declared_answer(Length, at(_, State, _), Nim, Peak, Line) :-
+    declared_value(State, Nim, Peak),
+    setup_call_cleanup(trie_new(Seen), declared_line(Length, State, Nim, Seen, Line), trie_destroy(Seen)).
 
-declared_value(Position, Nim, Peak) :-
-    Position = at(_, State, _),
-    ask_rules(Position, findall(Found, declared_parts(State, Found), [Parts])),
+declared_value(State, Nim, Peak) :-
+    ask_rules(at(0, State, []), findall(Found, declared_parts(State, Found), [Parts])),
     nim_sum(declared_parts, Parts, Nim, Peak).
 
-% A move may have another name in its part, so this line is played in the whole game.
+% A move may have another name in its part, so this line is played in the whole game. That has many
+% moves, so they are tried one at a time, and never listed.
 declared_line(none, _, _, _, []) :- !.
-declared_line(Length, Position, Nim, Seen, Line) :-
-    node(Position, Node),
-    position_key(Position, Key),
-    (   Node = end(_, _), Nim =:= 0
+declared_line(Length, State, Nim, Seen, Line) :-
+    findall(step(Move, Next, NextNim), once(best_step(State, Nim, Move, Next, NextNim)), Steps),
+    variant_sha1(State, Key),
+    (   Steps == [], Nim =:= 0
     ->  Line = []
-    ;   Node = turn(_, Moves),
-        trie_insert(Seen, Key),
-        keeps_value(Nim, Moves, Move, Next, NextNim)
-    ->  Line = [move(Move)|Rest],
+    ;   Steps = [step(Move, Next, NextNim)],
+        Nim + NextNim > 0,
+        trie_insert(Seen, Key)
+    ->  name_in_play(State, Move, Next, Name),
+        Line = [move(Name)|Rest],
         shorter(Length, Left),
         declared_line(Left, Next, NextNim, Seen, Rest)
     ;   refuse(false_parts)
     ).
 
-keeps_value(0, [Move-Next|_], Move, Next, Nim) :-
-    !,
-    declared_value(Next, Nim, _),
-    Nim > 0.
-keeps_value(_, Moves, Move, Next, 0) :-
-    member(Move-Next, Moves),
-    declared_value(Next, Nim, _),
-    Nim =:= 0.
+% A winning move, or in a lost position any move.
+best_step(State, Nim, Move, Next, NextNim) :-
+    step(State, Move, Next),
+    declared_value(Next, NextNim, _),
+    ( Nim =:= 0 -> true ; NextNim =:= 0 ).
+
+step(State, Move, Next) :-
+    ask_rules(at(0, State, []), bound_move(State, Move, Next)).
+
+% Only the first result under a name keeps it, and the others become nth(N, Move).
+name_in_play(State, Move, Next, Name) :-
+    (   Move \= nth(_, _),
+        findall(Result, once(( step(State, Named, Result), Named == Move )), [First]),
+        First =@= Next
+    ->  Name = Move
+    ;   node(at(0, State, []), turn(_, Moves)),
+        member(Name-at(_, Result, _), Moves),
+        Result =@= Next
+    ->  true
+    ;   refuse(false_parts)
+    ).
 
 shorter(whole, whole).
 shorter(first, none).

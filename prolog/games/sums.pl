@@ -2,6 +2,7 @@
           [ impartial/0,
             position_nim/2,             % +Position, -Nim
             declared_parts/2,           % +State, -Parts
+            bound_move/3,               % +State, -Move, -Next
             nim_sum/4                   % :Split, +Parts, -Nim, -Peak
           ]).
 :- set_module(base(system)).
@@ -88,14 +89,24 @@ part_value(Part, Split, Table, Nim, Peak) :-
     ask_rules(at(0, Part, []), findall(Parts, result_parts(Split, Part, Parts), Results)),
     length(Results, Count),
     count_nodes(Count),
-    reached(Results, Split, Table, Nims, 1, Peak),
+    % Smallest first, or a heap of n chips would keep n lists of results on the stack.
+    sort(Results, Distinct),
+    reached(Distinct, Split, Table, Nims, 1, Peak),
     sort(Nims, Ascending),
     least_missing(Ascending, 0, Nim),
     trie_update(Table, Part, Nim-Peak).
 
 result_parts(Split, Part, Parts) :-
-    by_rules(move(Part, Move, Next)),
-    ( ground(Move), nonvar(Next) -> call(Split, Next, Parts) ; fault(unbound(move, Move-Next)) ).
+    bound_move(Part, _, Next),
+    call(Split, Next, Parts).
+
+%!  bound_move(+State, -Move, -Next) is nondet.
+%
+%   The answers of move/3, one at a time. An unbound one is a fault.
+
+bound_move(State, Move, Next) :-
+    by_rules(move(State, Move, Next)),
+    ( ground(Move), nonvar(Next) -> true ; fault(unbound(move, Move-Next)) ).
 
 reached([], _, _, [], Peak, Peak).
 reached([Parts|Results], Split, Table, [Nim|Nims], Peak0, Peak) :-

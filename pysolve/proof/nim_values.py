@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
@@ -11,6 +11,8 @@ from pysolve.model.place import Place
 from pysolve.model.rules import End, Node, Rules, State, Turn, successors
 
 NOT_IMPARTIAL = "a nim-value needs two players who alternate and lose when stuck"
+# How much of the line of best play is wanted.
+Length = Literal["whole", "first", "none"]
 
 
 class NimAnswer(NamedTuple):
@@ -35,12 +37,13 @@ class NimValues(ABC):
     @abstractmethod
     def _line(self, state: State, whole: bool) -> list[Move]: ...
 
-    def answers(self, places: Sequence[Place], whole: bool) -> list[NimAnswer]:
+    def answers(self, places: Sequence[Place], length: Length) -> list[NimAnswer]:
         answers = []
         for place in places:
             before = self._nodes
             nim, peak = self._sum(self._split(place.state))
-            answers.append(NimAnswer(nim, peak, self._line(place.state, whole), 1 + self._nodes - before))
+            line = [] if length == "none" else self._line(place.state, whole=length == "whole")
+            answers.append(NimAnswer(nim, peak, line, 1 + self._nodes - before))
         return answers
 
     def _sum(self, parts: Sequence[State]) -> tuple[int, int]:
@@ -76,7 +79,10 @@ class NimValues(ABC):
         results = [self._split(state) for _, state in successors(node)]
         self._nodes += len(results)
         budget().tick(len(results))
-        return results, (other for parts in results for other in parts if other not in self._known)
+        unsolved = {other: repr(other) for parts in results for other in parts if other not in self._known}
+        # Smallest first, or a heap of n chips would keep n lists of results on the path.
+        ordered = sorted(unsolved, key=lambda other: (len(unsolved[other]), unsolved[other]))
+        return results, (other for other in ordered if other not in self._known)
 
 
 class DeclaredParts(NimValues):

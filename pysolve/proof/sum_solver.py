@@ -12,20 +12,19 @@ from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import winner_takes
 from pysolve.model.solver import Answer, Solver
-from pysolve.proof.nim_values import NimAnswer, seat_to_move
+from pysolve.proof.nim_values import Length, NimAnswer, seat_to_move
 from pysolve.proof.oracle import BATCH, nodes_at
 
-# Places, and whether their whole lines are wanted.
-NimEngine = Callable[[Sequence[Place], bool], list[NimAnswer]]
+NimEngine = Callable[[Sequence[Place], Length], list[NimAnswer]]
 _SECONDS_BEFORE_NOTE = 2.0
 
 
 def in_prolog(rules: PrologRules, request: str) -> NimEngine:
     """One of the requests of prolog/bridge/sums.pl."""
 
-    def answers(places: Sequence[Place], whole: bool) -> list[NimAnswer]:
+    def answers(places: Sequence[Place], length: Length) -> list[NimAnswer]:
         positions = [place.state_in(rules) for place in places]
-        replies = rules.worker.call("sums", request, positions, Atom("whole" if whole else "first"))
+        replies = rules.worker.call("sums", request, positions, Atom(length))
         return [NimAnswer(nim, peak, list(map(Move, line)), nodes) for nim, peak, line, nodes in replies]
 
     return answers
@@ -48,28 +47,34 @@ class SumSolver(Solver):
         limits.after(_SECONDS_BEFORE_NOTE, lambda: limits.watcher.note(note))
 
     def solve(self, place: Place) -> Answer:
-        answers = self._as_sums([place], whole=True)
+        answers = self._as_sums([place], "whole")
         if answers is not None:
             return answers[0]
         answer = self._general.solve(place)
         return replace(answer, notes=[*answer.notes, str(self._given_up)])
 
     def solve_each(self, places: Sequence[Place]) -> list[Answer]:
+        return self._in_batches(places, "first")
+
+    def solve_moves(self, place: Place) -> list[Answer]:
+        return self._in_batches(place.children(), "none")
+
+    def _in_batches(self, places: Sequence[Place], length: Length) -> list[Answer]:
         answers: list[Answer] = []
         for start in range(0, len(places), BATCH):
             batch = places[start : start + BATCH]
-            answers += self._as_sums(batch, whole=False) or self._general.solve_each(batch)
+            answers += self._as_sums(batch, length) or self._general.solve_each(batch)
         return answers
 
     @cached_property
     def _general(self) -> Solver:
         return self._make_general()
 
-    def _as_sums(self, places: Sequence[Place], whole: bool) -> list[Answer] | None:
+    def _as_sums(self, places: Sequence[Place], length: Length) -> list[Answer] | None:
         if self._given_up:
             return None
         try:
-            found = self._nim_answers(places, whole)
+            found = self._nim_answers(places, length)
             seats = self._seats(places)
         except NotApplicable as obstacle:
             self.give_up(obstacle.message)

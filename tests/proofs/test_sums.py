@@ -154,6 +154,27 @@ def test_parts_that_do_not_apply_are_set_aside(rules, why):
             assert why in result.notes[-1]
 
 
+def test_a_line_names_the_second_result_of_a_move():
+    rules = """
+        initial([2, 3]).
+        move(Heaps0, take(N), Heaps) :-
+            select(Heap, Heaps0, Rest), between(1, Heap, N), Left is Heap - N, msort([Left|Rest], Heaps).
+        parts(Heaps, Parts) :- findall([Heap], member(Heap, Heaps), Parts).
+    """
+    with pysolve.loads(rules, "prolog") as game:
+        result = game.solve()
+        # Only evening the heaps wins, and take(1) alone means the smaller heap.
+        assert (result.algorithm, result.best_move) == (AS_A_SUM, "nth(2,take(1))")
+        assert game.after(result.line).payoffs == {"first": 1, "second": -1}
+
+
+@pytest.mark.parametrize("engine, heap", [("prolog", 700), ("python", 400)])
+def test_a_large_heap_needs_little_memory(engine, heap):
+    with pysolve.load("nim.game", params={"HEAPS": [heap]}) as game:
+        result = game.solve(engine=engine, memory="60M" if engine == "prolog" else "8M")
+    assert result.details == {"nim_value": heap}
+
+
 class Nim:
     players = ("a", "b")
     initial = (0, (1, 1))
