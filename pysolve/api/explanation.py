@@ -76,8 +76,9 @@ class Explanation:
             shown = step.steps[:room] if step is argument.root or len(step.steps) <= room else []
             item.children = [self._item(following, bold=step.kind == "one") for following in shown]
             drawn += zip(shown, item.children, strict=True)
-            if len(shown) < len(step.steps):
-                item.footnote, folded = f"{len(step.steps) - len(shown):,} not drawn", True
+            if missing := len(step.steps) + step.omitted - len(shown):
+                item.footnote = f"{missing:,} not drawn"
+            folded |= len(shown) < len(step.steps)
         caption = [*conclusions(argument), *[f"At most {MAX_DRAWN} positions are drawn."] * folded]
         return Picture(drawn[0][1], title=headline(argument), caption=caption)
 
@@ -101,5 +102,6 @@ def _step_json(step: Step) -> dict[str, Any]:
         "value": show_value(step.value),
         "kind": step.kind,
         "repeated": step.repeated,
+        "omitted": step.omitted,
         "steps": list(map(_step_json, step.steps)),
     }

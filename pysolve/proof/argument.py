@@ -38,6 +38,8 @@ class Step:
     # The position is argued for at an earlier step.
     repeated: bool = False
     steps: list["Step"] = field(default_factory=list)
+    # How many more steps there are than fit on a screen.
+    omitted: int = 0
 
 
 @dataclass
@@ -83,7 +85,7 @@ def argue(start: Place, solver: Solver, depth: int | None, why_not: Place | None
             raise NotApplicable(message, hint="lower --depth, or write a whole proof with `prove`") from None
     argument = arguer.argument(1, None)
     try:
-        while argument.cut_short and argument.depth < MAX_DEPTH:
+        while argument.cut_short and not argument.root.omitted and argument.depth < MAX_DEPTH:
             argument = arguer.argument(argument.depth + 1, _READABLE_STEPS)
     except _TooLong:
         pass
@@ -109,6 +111,7 @@ class _Arguer:
         self._cut_short = False
 
     def argument(self, depth: int, room: int | None) -> Argument:
+        """Raise _TooLong past `room` steps. With no room given, leave out the moves that do not fit."""
         self._seen, self._room, self._cut_short = set(), room, False
         start, asked = self._start, self._why_not
         return Argument(
@@ -132,7 +135,11 @@ class _Arguer:
         if best is None or (self._why_not is None and self._decisive and value != 0):
             return self._step(start, node, 1, depth)
         root = self._described(start, node, "every")
-        children = [self._why_not] if self._why_not else list(possible(start, node).values())
+        children = self._fitting(
+            root, [self._why_not] if self._why_not else list(possible(start, node).values())
+        )
+        if self._why_not is None and all(child.move != best.move for child in children):
+            children[-1] = best
         self._oracle.prepare(children)
         for child, child_node in zip(children, nodes_at(children), strict=True):
             defended = self._same_value(start, child) if self._why_not else child.move == best.move
@@ -156,23 +163,27 @@ class _Arguer:
             self._cut_short = True
         else:
             self._seen.add((place.state, sign))
-            step.steps = self._steps_from(place, node, sign, depth - 1)
+            self._extend(step, place, node, sign, depth - 1)
         return step
 
-    def _steps_from(self, place: Place, node: Node, sign: int, depth: int) -> list[Step]:
-        one = chooses(self._seat, sign, node)
+    def _extend(self, step: Step, place: Place, node: Node, sign: int, depth: int) -> None:
+        one = step.kind == "one"
         children = [self._choice(place, node, sign)] if one else list(possible(place, node).values())
+        children = self._fitting(step, children)
         if self._room is not None:
             self._room -= len(children)
             if self._room < 0:
                 raise _TooLong
         self._oracle.prepare(children)
         odds = {move: p for move, p, _ in node.outcomes} if isinstance(node, Chance) else {}
-        steps = []
         for child, child_node in zip(children, nodes_at(children), strict=True):
-            steps.append(self._step(child, child_node, sign, depth, may_answer=not one))
-            steps[-1].probability = odds.get(child.move) if child.move else None
-        return steps
+            step.steps.append(self._step(child, child_node, sign, depth, may_answer=not one))
+            step.steps[-1].probability = odds.get(child.move) if child.move else None
+
+    def _fitting(self, step: Step, children: list[Place]) -> list[Place]:
+        shown = children[:_READABLE_STEPS] if self._room is None else children
+        step.omitted = len(children) - len(shown)
+        return shown
 
     def _described(self, place: Place, node: Node, kind: Kind) -> Step:
         rules, seat = place.rules, mover(node)

@@ -106,6 +106,8 @@ def _lines(argument: Argument, parent: Step, level: int) -> Iterator[str]:
         tail = ":" if reached.steps else " (as above)" if reached.repeated else ""
         yield f"{'  ' * level}{step.move}{odds} {action} {_result(argument, reached)}{tail}"
         yield from _lines(argument, reached, level + 1)
+    if parent.omitted:
+        yield f"{'  ' * level}and {parent.omitted:,} more, which --depth 1 shows"
 
 
 def _result(argument: Argument, step: Step) -> str:

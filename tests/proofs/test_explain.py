@@ -131,3 +131,20 @@ def test_a_win_too_far_away_to_time_is_given_as_best_play(monkeypatch):
     assert "within" not in str(explanation)
     assert explanation.moves_to_end == len(explanation.line)
     assert game.after(explanation.line).payoffs == {"first": -1, "second": 1}
+
+
+def test_a_wide_position_is_cut_to_a_screen_unless_a_depth_is_given():
+    # Equal heaps lose, and either has 70 moves.
+    with pysolve.load("nim.game", params={"HEAPS": [70, 70]}) as game:
+        short, whole = game.explain(engine="python"), game.explain(engine="python", depth=1)
+    counts = [
+        (len(proof["steps"]), proof["omitted"]) for proof in (e.to_json()["proof"] for e in (short, whole))
+    ]
+    assert counts == [(60, 10), (70, 0)]
+    assert "and 10 more, which --depth 1 shows" in str(short)
+
+
+def test_the_best_move_is_never_among_those_left_out():
+    with pysolve.loads(str(list(range(2, 80))), "tree") as game:
+        steps = game.explain(engine="python").to_json()["proof"]["steps"]
+    assert (len(steps), steps[-1]["value"]) == (60, "79")
