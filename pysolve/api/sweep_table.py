@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from pysolve.api.result import Result
 from pysolve.model.errors import PysolveError
@@ -42,8 +42,6 @@ class SweepRow:
 @dataclass(repr=False)
 class Sweep:
     """What `sweep` returns: the finished rows in order, out of `total`."""
-
-    INTERRUPTED: ClassVar[str] = "interrupted"
 
     rows: list[SweepRow]
     total: int
@@ -101,7 +99,8 @@ class Sweep:
         return [f"{len(self.rows):,} of {self.total:,} rows: {self.stopped}"] if self.stopped else []
 
     def _params(self) -> list[_Column]:
-        return [(name, [str(row.params[name]) for row in self.rows]) for name in self.rows[0].params]
+        names = self.rows[0].params if self.rows else ()
+        return [(name, [str(row.params[name]) for row in self.rows]) for name in names]
 
     def _fields(self, *names: str) -> list[_Column]:
         answers = [row.result.to_json() for row in self.rows]

@@ -4,6 +4,7 @@ import math
 import os
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -16,7 +17,7 @@ from pysolve.api.ranges import MAX_ROWS, filled_in, values_of
 from pysolve.api.result import Result
 from pysolve.api.sweep_table import Sweep, SweepRow
 from pysolve.model.definition import Setup
-from pysolve.model.errors import EngineError, InputError, LimitReached, PysolveError
+from pysolve.model.errors import InputError, LimitReached, PysolveError
 from pysolve.model.options import Options
 from pysolve.model.source import Source
 
@@ -53,8 +54,8 @@ def sweep(
 ) -> Sweep:
     """Solve for every combination of the values in `params` and `set`. Other keywords are those of `solve`.
 
-    The limits apply to each row. `output` is a CSV file, kept up to date. After Ctrl-C, or the loss of the
-    cluster, the finished rows are returned and `stopped` says why.
+    The limits apply to each row. `output` is a CSV file, kept up to date. If Ctrl-C or an error stops the
+    sweep, the exception has the finished rows as its `table`.
     """
     if not isinstance(game, str | os.PathLike):
         raise InputError("sweep takes a rules file, or the name of a bundled example")
@@ -66,28 +67,33 @@ def sweep(
     questions = [_Question(source, format, _for_format(setup, format), after, keywords) for setup in setups]
     rows: dict[int, SweepRow] = {}
 
-    def table(stopped: str | None) -> Sweep:
+    def table(stopped: str | None = None) -> Sweep:
         return Sweep([rows[index] for index in sorted(rows)], len(setups), stopped)
 
-    stopped, next_save = None, time.monotonic() + _SECONDS_BETWEEN_SAVES
+    next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
     limits: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "timeout": timeout, "memory": memory}
     try:
         with run_tasks(_answer, questions, unit="rows", **limits) as finished:
             for index, outcome in finished:
                 rows[index] = _row(setups[index], outcome, options)
-                if output is not None and time.monotonic() > next_save and _can_be_replaced(output):
-                    table(None).save(output)
-                    next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
-    except (KeyboardInterrupt, EngineError) as stop:
-        if not rows:
-            raise
-        stopped = stop.message if isinstance(stop, EngineError) else Sweep.INTERRUPTED
-    found = table(stopped)
-    if not stopped:
-        _raise_common_fault(found)
-    if output is not None:
-        found.save(output)
-    return found
+                if output is not None and (now := time.monotonic()) > next_save and _can_be_replaced(output):
+                    table().save(output)
+                    # A long table takes seconds to write, during which no worker gets a row.
+                    next_save = now + max(_SECONDS_BETWEEN_SAVES, 20 * (time.monotonic() - now))
+        if not (fault := _common_fault(table())):
+            if output is not None:
+                table().save(output)
+            return table()
+    except (KeyboardInterrupt, PysolveError) as stop:
+        partial = vars(stop)["table"] = table(
+            stop.message if isinstance(stop, PysolveError) else "interrupted"
+        )
+        if output is not None and rows:
+            # The first reason to stop is the one to report.
+            with suppress(InputError):
+                partial.save(output)
+        raise
+    raise fault
 
 
 def _setups(common: Setup, params: Mapping[str, object], changes: Mapping[str, object]) -> list[Setup]:
@@ -127,11 +133,11 @@ def _row(setup: Setup, outcome: tuple[Result, list[str]] | PysolveError, options
     return SweepRow(params, unknown, [], None if isinstance(outcome, LimitReached) else outcome)
 
 
-def _raise_common_fault(found: Sweep) -> None:
+def _common_fault(found: Sweep) -> PysolveError | None:
     """One fault in every row is a fault of the file or the options, and a table of it helps nobody."""
     first = found.rows[0].fault
-    if first and all(row.fault and row.fault.message == first.message for row in found.rows):
-        raise first
+    shared = first and all(row.fault and row.fault.message == first.message for row in found.rows)
+    return first if shared else None
 
 
 def _can_be_replaced(path: str | Path) -> bool:

@@ -114,6 +114,24 @@ def test_an_interrupted_sweep_keeps_its_rows(tmp_path):
     assert len((tmp_path / "rows.csv").read_text().splitlines()) == 3
 
 
+def test_ctrl_c_in_python_is_raised_with_the_finished_rows(tmp_path):
+    class Impatient(Watcher):
+        def progress(self, done, total, unit):
+            if done == 3:
+                raise KeyboardInterrupt
+
+    with limited(watcher=Impatient()), pytest.raises(KeyboardInterrupt) as caught:
+        pysolve.sweep("grundy.game", {"N": range(1, 9)}, engine="python", jobs=1, output=tmp_path / "t.csv")
+    table = caught.value.table
+    assert ([row.params["N"] for row in table.rows], table.stopped) == ([1, 2], "interrupted")
+    assert len((tmp_path / "t.csv").read_text().splitlines()) == 3
+
+
+def test_rows_that_cannot_be_saved_are_printed():
+    answer = ask("sweep", "grundy.game", "-p", "N=1..2", "--engine", "python", "-o", "/dev/full", status=2)
+    assert (len(answer["rows"]), answer["stopped"]) == (2, "cannot write this file: no space left on device")
+
+
 def test_a_cluster_with_no_shared_disk_survives_a_killed_worker(tmp_path):
     rules = tmp_path / "grundy.game"
     rules.write_text((EXAMPLES / "grundy.game").read_text())

@@ -3,8 +3,8 @@ import argparse
 from pysolve.api.sweep_table import Sweep
 from pysolve.api.sweeping import sweep
 from pysolve.cli.arguments import add_game, add_search, load_keywords, search_keywords
-from pysolve.cli.output import ANSWERED, BAD_INPUT, INTERRUPTED, LIMIT_REACHED, emit, say, warn
-from pysolve.model.errors import InputError
+from pysolve.cli.output import ANSWERED, BAD_INPUT, LIMIT_REACHED, emit, say, warn
+from pysolve.model.errors import InputError, PysolveError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,20 +25,26 @@ def run(args: argparse.Namespace) -> int:
     if args.csv and args.json:
         raise InputError("--csv and --json cannot both be printed", hint="-o FILE writes the CSV to a file")
     own = {name: getattr(args, name) for name in ("after", "output", "jobs", "cluster", "timeout", "memory")}
-    table = sweep(args.game, **load_keywords(args), **search_keywords(args), **own)
+    try:
+        table = sweep(args.game, **load_keywords(args), **search_keywords(args), **own)
+    except (KeyboardInterrupt, PysolveError) as stop:
+        if (partial := getattr(stop, "table", None)) and partial.rows:
+            _print(args, partial)
+        raise
+    _print(args, table)
+    return _status(table)
+
+
+def _print(args: argparse.Namespace, table: Sweep) -> None:
     for warning in dict.fromkeys(warning for row in table.rows for warning in row.warnings):
         warn(f"warning: {warning}")
     if args.csv:
         say(table.to_csv().removesuffix("\n"))
     else:
         emit(args, table)
-    return _status(table)
 
 
 def _status(table: Sweep) -> int:
-    if table.stopped:
-        warn(table.stopped)
-        return INTERRUPTED if table.stopped == Sweep.INTERRUPTED else BAD_INPUT
     if faulty := next((row for row in table.rows if row.fault), None):
         where = ", ".join(f"{name}={value}" for name, value in faulty.params.items())
         warn(f"the first row with a fault is {where}:\n{faulty.fault}")
