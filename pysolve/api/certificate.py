@@ -38,9 +38,11 @@ class Certificate:
         if played[: len(after)] != after:
             raise NotApplicable(f"this certificate starts after {describe_play(after)}", moves=played)
         player = position.players[node.player]
-        rows = next((c.rows for c in self._contents.claims if (c.seat, c.sign) == (node.player, 1)), None)
-        if rows is None:
+        claims = [claim for claim in self._contents.claims if (claim.seat, claim.sign) == (node.player, 1)]
+        if not claims:
             raise NotApplicable(f"this certificate has no strategy for {player}")
+        # `verify` reports the strongest claim, so that is the one to play.
+        rows = max(claims, key=lambda claim: claim.bound).rows
         row = rows[0]
         for move in played[len(after) :]:
             if not 0 <= row.moves.get(move, -1) < len(rows):

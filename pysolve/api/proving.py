@@ -45,6 +45,7 @@ class Proving(PositionBase):
         from pysolve.proof.verification import verify
 
         with self._session.working(timeout, memory):
+            self._session.require_steady_rules()
             if not isinstance(certificate, Certificate):
                 certificate = load_certificate(certificate)
             contents = certificate._contents

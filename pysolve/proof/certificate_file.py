@@ -83,9 +83,15 @@ def read_certificate(path: str | Path) -> Contents:
 
 
 def _document(source: Source) -> dict[str, Any]:
+    limits = budget()
+
+    def within_limits(fields: dict[str, Any]) -> dict[str, Any]:
+        limits.tick(0)
+        return fields
+
     document = None
     try:
-        document = json.loads(source.text)
+        document = json.loads(source.text, object_hook=within_limits)
     except json.JSONDecodeError as error:
         if FORMAT in source.text[:200]:
             where = source.at(error.lineno, error.colno)
@@ -108,10 +114,12 @@ def _claim(claim: object, players: list[str]) -> Claim:
     signs = {words: sign for sign, words in SIDES.items()}
     if side not in signs:
         raise ValueError(f'"gets" must be "at least" or "at most", not {json.dumps(side)}')
-    rows = [_row(number, row) for number, row in enumerate(_field(claim, "rows", list))]
+    limits, rows = budget(), []
+    for number, row in enumerate(_field(claim, "rows", list)):
+        limits.tick(0)
+        rows.append(_row(number, row))
     if not rows:
         raise ValueError(f"the claim about {player} has no rows")
-    budget().tick(0)
     return Claim(players.index(player), signs[side], rows)
 
 

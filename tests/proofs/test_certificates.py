@@ -7,6 +7,8 @@ import pytest
 from command_line import EXAMPLES, ask, refusal, run
 
 import pysolve
+from pysolve.model.limits import limited
+from pysolve.model.source import read_source
 from pysolve.proof import certificate_file
 
 SAVED = Path(__file__).with_name("saved") / "grundy-version-1.json"
@@ -225,3 +227,27 @@ def test_a_certificate_plays_as_a_saved_strategy(tmp_path):
     for position, words in [(game, "starts after"), (start, "no strategy for black"), (astray, "play left")]:
         with pytest.raises(pysolve.NotApplicable, match=words):
             saved.move(position)
+
+
+def test_the_strongest_claim_is_the_one_played(tmp_path):
+    def with_a_weak_claim_first(document):
+        weak = {"player": "max", "gets": "at least", "rows": [["1", 1, {"1": 1}], ["1", 0, {}]]}
+        document["claims"].insert(0, weak)
+
+    with pysolve.loads("[1, 5]", "tree") as game:
+        game.prove(tmp_path / "proof", engine="python")
+        saved = pysolve.load_certificate(changed(tmp_path, with_a_weak_claim_first, tmp_path / "proof"))
+        assert (game.verify(saved).at_least["max"], saved.move(game)) == (5, "2")
+
+
+def test_nothing_is_verified_against_rules_whose_answers_change():
+    rules = GRUNDY.replace(
+        "[A, B|Rest], Heaps).", "[A, B|Rest], Heaps), \\+ seen(Heaps), assertz(seen(Heaps))."
+    )
+    with pytest.raises(pysolve.RuleError, match="no result can be trusted"):
+        pysolve.loads(f":- dynamic seen/1.\n{rules}", "prolog").verify(SAVED)
+
+
+def test_the_limits_hold_while_a_certificate_is_read():
+    with limited(1e-9), pytest.raises(pysolve.LimitReached):
+        certificate_file._document(read_source(SAVED))
