@@ -47,6 +47,9 @@ class Exporting(PositionBase):
                 f"{player} has imperfect recall, and in Prolog rules a view is never forgotten",
                 hint="export it as .efg or .nfg",
             )
+        if definition.prolog is None and (needs := self._session.prolog_rules().needs):
+            message = f"a copy of these rules would not stand alone: it needs {needs[0]}"
+            raise NotApplicable(message, hint="export them as .efg or .nfg")
         return [definition.prolog() if definition.prolog else definition.source.text]
 
     def _as_tree(self) -> Iterable[str]:

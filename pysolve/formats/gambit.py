@@ -52,7 +52,8 @@ class GambitFile:
 
     def number(self, token: Token) -> Exact:
         if token not in self._numbers:
-            if len(token) > MAX_DIGITS:
+            exponent = token.replace("E", "e").partition("e")[2]
+            if len(token) > MAX_DIGITS or abs(float(exponent or 0)) >= MAX_DIGITS:
                 raise self.error(f"this number is past the limit of {MAX_DIGITS:,} digits", token)
             above, _, below = token.replace("−", "-").partition("/")
             # Decimal reads more digits than int does.

@@ -62,6 +62,9 @@ class Loop:
             value = self._with_turns(_US, None)
             return value, value
         values: dict[int, Exact] = dict.fromkeys(self._members, 0)
+        # A float holds too few digits to show a large value to within MAX_ERROR.
+        largest = max((abs(Fraction(value)) for value in self._exits.values()), default=Fraction(0))
+        tolerance = max(MAX_ERROR / 4, largest * _SETTLED)
         for rounds in range(1, MAX_ROUNDS + 1):
             guesses, change = self._improve(values)
             if change > _SETTLED and rounds not in (16, 128, 1024, MAX_ROUNDS):
@@ -69,7 +72,7 @@ class Loop:
             low, high = self._test(guesses)
             gap = max(high.values[member] - low.values[member] for member in self._members)
             last = change <= _SETTLED or rounds == MAX_ROUNDS
-            if gap == 0 or (last and gap <= MAX_ERROR / 4):
+            if gap == 0 or (last and gap <= tolerance):
                 return low, high
             if last:
                 break

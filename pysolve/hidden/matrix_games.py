@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pysolve.hidden.duel import Duel, Side
 from pysolve.hidden.optimum import optimal_plans
 from pysolve.hidden.tableau import Matrix, simplex
-from pysolve.model.numbers import Exact, simplest
+from pysolve.model.numbers import MAX_ERROR, Exact, simplest
 
 # Up to about here, exact pivoting is quicker than a linear program in floats.
 _PIVOTED_CELLS = 900
@@ -46,11 +46,13 @@ def saddle_point(matrix: Matrix) -> Solved | None:
 def solve_matrix(matrix: Matrix) -> Solved:
     if solved := saddle_point(matrix):
         return solved
-    if len(matrix) * len(matrix[0]) <= _PIVOTED_CELLS:
-        value, rows, columns = simplex(matrix)
-        return Solved(simplest(value), rows, columns)
-    payoffs = [{}, *(dict(enumerate(row, 1)) for row in matrix)]
-    sides = Side.picking_one_of(len(matrix)), Side.picking_one_of(len(matrix[0]))
-    ours, theirs = optimal_plans(Duel(*sides, payoffs))
-    error = Fraction(-theirs.value - ours.value, 2)
-    return Solved(simplest(ours.value + error), ours.plan[1:], theirs.plan[1:], simplest(error))
+    if len(matrix) * len(matrix[0]) > _PIVOTED_CELLS:
+        payoffs = [{}, *(dict(enumerate(row, 1)) for row in matrix)]
+        sides = Side.picking_one_of(len(matrix)), Side.picking_one_of(len(matrix[0]))
+        ours, theirs = optimal_plans(Duel(*sides, payoffs))
+        error = Fraction(-theirs.value - ours.value, 2)
+        # Entries of very different sizes can defeat floats altogether.
+        if error <= MAX_ERROR / 4:
+            return Solved(simplest(ours.value + error), ours.plan[1:], theirs.plan[1:], simplest(error))
+    value, rows, columns = simplex(matrix)
+    return Solved(simplest(value), rows, columns)

@@ -96,12 +96,14 @@ class _EarlyRefusal:
 
     def __init__(self, players: Sequence[str]) -> None:
         self._least = [1] * len(players)
+        self._counted = [0] * len(players)
 
     def __call__(self, tree: Tree, found: InformationSet) -> None:
-        if not found.is_named:
+        if not found.is_named and found.number > self._counted[found.player]:
+            self._counted[found.player] = found.number
             self._least[found.player] += len(found.moves) - 1
-            if len(tree) > _PATIENT_NODES and math.prod(self._least) > MAX_CELLS:
-                raise _too_large(tree.players, self._least, "at least ")
+        if len(tree) > _PATIENT_NODES and math.prod(self._least) > MAX_CELLS:
+            raise _too_large(tree.players, self._least, "at least ")
 
 
 def _names(side: Sequences, decisions: Sequence[InformationSet]) -> list[str]:

@@ -81,7 +81,7 @@ class _Step(NamedTuple):
 class Tree:
     """Nodes are numbered depth first. A simultaneous move is a turn for each player, unseen by the rest.
 
-    Outcomes of probability 0 are left out unless `impossible` is set. `watch` hears of each new
+    Outcomes of probability 0 are left out unless `impossible` is set. `watch` hears of each turn's
     information set, and may stop the work by raising an error.
     """
 
@@ -258,10 +258,10 @@ class Tree:
             found = InformationSet(player, len(self.sets[player]) + 1, moves, step.place, known)
             self._known[key] = found
             self.sets[player].append(found)
-            if self._watch:
-                self._watch(self, found)
         elif moves != found.moves and set(moves) != set(found.moves):
             raise different_moves(player, found.place, found.moves, step.place, moves)
+        if self._watch:
+            self._watch(self, found)
         return found
 
 

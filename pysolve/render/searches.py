@@ -72,7 +72,7 @@ def _items(root: Visit, order: Callable[[Visit], Sequence[Visit]]) -> dict[Visit
 
 
 def _item(visit: Visit) -> Item:
-    name = ": ".join(filter(None, [visit.name, visit.mover]))
+    name = ": ".join(filter(None, [visit.mover, visit.name]))
     item = Item(shape=_SHAPES.get(visit.kind, "box"), edge=narration.edge_text(visit), name=name)
     item.board = small_board(visit.board, visit.position)
     if visit.is_leaf:

@@ -74,6 +74,7 @@ def test_the_first_player_varies_fastest(table):
         (EFG + 't "" 1', 2, "no payoffs"),
         pytest.param(EFG + f't "" {"9" * 5000}', 2, "a whole number from 0 to", id="long outcome"),
         pytest.param(EFG + f'p "" 1 {"9" * 5000} "" {{ "a" }} 0 t "" 0', 2, "from 0 to", id="long set"),
+        (EFG + 't "" 1 "" { 1e9999 1E-99999999 }', 2, "limit of 10,000 digits"),
         (EFG + 't "" 0 "" { 1 1 }', 2, "stands for none"),
         (EFG + 't "" 1 "" { 1,5 2 }', 2, "found 3"),
         (EFG + 't "" 1 "" { 1/0 2 }', 2, "divides by zero"),
@@ -151,6 +152,12 @@ def test_a_number_too_long_to_read_back_is_not_written(tmp_path):
     with pytest.raises(pysolve.NotApplicable, match="10,000 digits"):
         game.export(tmp_path / "long.efg")
     assert not list(tmp_path.iterdir())
+
+
+def test_rules_that_need_a_neighbour_are_not_copied(tmp_path):
+    (tmp_path / "moves.pl").write_text("move(1, take, 0).")
+    (tmp_path / "main.pl").write_text(":- include(moves).\ninitial(1).")
+    assert "moves.pl" in refusal("export", tmp_path / "main.pl", "-o", tmp_path / "copy.pl")
 
 
 def test_a_refused_export_leaves_files_alone(tmp_path):

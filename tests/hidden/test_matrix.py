@@ -120,6 +120,18 @@ def test_a_large_table_is_refused_from_its_counts():
     assert "at least" in refusal("matrix", "connect_four.game")
 
 
+def test_a_wide_table_is_refused_before_its_tree_is_read():
+    rules = """game wide
+players a, b
+state made: 0..2 = 0
+move pick(n in 1..1001): made += 1
+draw if made == 2
+view(p) = 0
+"""
+    with pytest.raises(pysolve.NotApplicable, match="a at least 1,001, b at least 1,001"):
+        pysolve.loads(rules).matrix()
+
+
 def test_what_has_no_table():
     assert "cycle" in refusal("matrix", "pig.game")
     assert "information" in refusal("matrix", "roads", "--after", "route(left)")

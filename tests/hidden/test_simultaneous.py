@@ -11,7 +11,7 @@ from hidden_games import RandomStages, matrix_value
 
 import pysolve
 from pysolve import End, Simultaneous
-from pysolve.hidden import loops, simultaneous
+from pysolve.hidden import loops, optimum, simultaneous
 from pysolve.hidden.matrix_games import solve_matrix
 
 
@@ -52,7 +52,7 @@ def test_matching_pennies():
 
 @pytest.mark.parametrize(
     "options",
-    [["--algorithm", "alphabeta"], ["--algorithm", "retrograde"], ["--depth", 1], ["--engine", "native"]],
+    [["--algorithm", "alphabeta"], ["--depth", 1], ["--engine", "native"]],
 )
 def test_refusals_name_the_reason(options):
     assert "simultaneous" in refusal("solve", "stag_hunt", *options)
@@ -105,6 +105,27 @@ def test_an_irrational_value_is_approximate():
     table = [[result.value, 0, 3], [0, 2, 1], [3, 1, result.value]]
     assert result.status == "approximate" and result.error <= 1e-10
     assert matrix_value(table) == pytest.approx(result.value, abs=1e-9)
+
+
+def test_an_irrational_value_with_large_payoffs_has_a_true_error():
+    rules = """
+    initial(s).  choice(s, _, a).  choice(s, _, b).
+    joint(s, [A, B], R) :- ( A \\== B -> R = paid(0) ; A == a -> R = paid(1000000000) ; R = toss ).
+    chance(toss, h, 1/2, s).  chance(toss, t, 1/2, paid(1000000000)).
+    ending(paid(X), payoffs([X, -X])).
+    """
+    with pysolve.loads(rules, "prolog") as game:
+        result = game.solve()
+    # The value is a billion times the root of 2, less 1.
+    low, high = ((Fraction(result.value) + sign * Fraction(result.error)) / 10**9 + 1 for sign in (-1, 1))
+    assert result.status == "approximate" and low**2 < 2 < high**2 and result.error < 1e-6
+
+
+def test_a_large_table_that_defeats_floats_is_still_exact(monkeypatch):
+    monkeypatch.setattr(optimum, "MAX_EXACT_SEQUENCES", 0)
+    diagonal = [10 ** (row % 14) for row in range(35)]
+    solved = solve_matrix([[entry * (i == j) for j in range(35)] for i, entry in enumerate(diagonal)])
+    assert (solved.value, solved.error) == (1 / sum(Fraction(1, entry) for entry in diagonal), 0)
 
 
 def test_waiting_for_ever_does_not_get_the_value():

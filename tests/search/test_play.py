@@ -174,3 +174,20 @@ def test_best_responses(example):
     for bad in (lambda _: "7", lambda _: {1: 0.5}, lambda _: {1: "all"}, "best"):
         with pytest.raises(pysolve.InputError, match="opponent"):
             game.best_response(bad)
+
+
+def test_the_native_engine_plays_and_values_moves():
+    words = [
+        "play",
+        "mnk",
+        "--engine",
+        "native",
+        "--after",
+        "mark(1,1), mark(2,2), mark(1,2)",
+        "--timeout",
+        60,
+    ]
+    done = run(*words, stdin="values\nhint\nmark(3,3)\n")
+    assert "mark(1,3)   0" in done.out and "mark(3,3)  -1" in done.out
+    assert "hint: mark(1,3) (a draw with best play)" in done.out
+    assert "x plays mark(1,3)" in done.out and "x wins" in done.out

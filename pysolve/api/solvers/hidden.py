@@ -24,7 +24,7 @@ def _clairvoyant(session: Session, options: Options) -> Solver:
     from pysolve.hidden.clairvoyance import Clairvoyant
     from pysolve.hidden.deals import face_up_in_prolog, face_up_in_python
 
-    if method := _needs_turns(options, "clairvoyant"):
+    if method := _needs_turns(options, allowed=("clairvoyant",)):
         hint = "without it, each deal is solved with its hidden information face up"
         raise NotApplicable(f"{method} cannot be combined with clairvoyance", hint=hint)
     # The Prolog core solves no matrix games.
@@ -36,7 +36,7 @@ def _clairvoyant(session: Session, options: Options) -> Solver:
 def _under_hidden_information(session: Session, options: Options) -> Solver:
     from pysolve.hidden.solver import HiddenSolver, no_move_values
 
-    if method := _needs_turns(options, "auto"):
+    if method := _needs_turns(options, allowed=("auto",)):
         raise NotApplicable(
             f"this game has hidden information, where {method} does not apply",
             hint="plain `pysolve solve` finds its value with mixed strategies,"
@@ -51,7 +51,7 @@ def _with_simultaneous_moves(session: Session, options: Options) -> Solver | Non
     from pysolve.hidden.simultaneous import SimultaneousSolver
     from pysolve.hidden.turns_first import TurnsFirst
 
-    method = _needs_turns(options, "auto")
+    method = _needs_turns(options, allowed=("auto", "retrograde"))
     if method is None:
         mixing = SimultaneousSolver(session.rules, options.pure)
         return TurnsFirst(lambda: exact.solver_for(session, options), mixing)
@@ -64,9 +64,9 @@ def _with_simultaneous_moves(session: Session, options: Options) -> Solver | Non
     )
 
 
-def _needs_turns(options: Options, algorithm: str) -> str | None:
+def _needs_turns(options: Options, allowed: tuple[str, ...]) -> str | None:
     """What the options ask for that needs visible moves, made in turn."""
-    if options.algorithm != algorithm:
+    if options.algorithm not in allowed:
         return options.algorithm
     if options.shapes_the_tree:
         return "a limited or reordered search"
