@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,40 +22,51 @@ _POLL_SECONDS = 0.05
 _WITH_LARGE_STACK = 'ulimit -s 1048576 2>/dev/null || ulimit -s "$(ulimit -H -s)"; exec "$@"'
 
 
+# Starts a child in a session of its own, given the child's ends of three pipes: requests, replies,
+# and a lifeline that closes when the parent goes.
+Launch = Callable[[int, int, int], "subprocess.Popen[bytes]"]
+
+
+def _launch_worker(*pipes: int) -> "subprocess.Popen[bytes]":
+    prolog = find_prolog()
+    script = Path(__file__).with_name("worker_main.py")
+    server = bundled("prolog") / "bridge" / "server.pl"
+    environment = prolog_environment() | {
+        "SWI_HOME_DIR": prolog.home,
+        "LIBSWIPL_PATH": prolog.library,
+        "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+        "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
+        # A folder that holds no init.pl and no packs of the user's.
+        **dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(server.parent)),
+    }
+    command = [sys.executable, "-P", str(script), str(server), *map(str, pipes)]
+    return subprocess.Popen(
+        ["/bin/sh", "-c", _WITH_LARGE_STACK, "sh", *command],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=None if os.environ.get("PYSOLVE_DEBUG") else subprocess.DEVNULL,
+        pass_fds=pipes,
+        env=environment,
+        start_new_session=True,
+    )
+
+
 class Process:
     """The parent owns the deadline and kills, as nothing inside Prolog is safe from a user's catch/3."""
 
-    def __init__(self) -> None:
-        prolog = find_prolog()
+    def __init__(self, launch: Launch = _launch_worker, name: str = "the Prolog worker") -> None:
         request_end, self._requests = _pipe()
         self._replies, reply_end = _pipe()
         lifeline_end, lifeline = _pipe()
         theirs = (request_end, reply_end, lifeline_end)
         self._ours = [self._requests, self._replies, lifeline]
-        script = Path(__file__).with_name("worker_main.py")
-        server = bundled("prolog") / "bridge" / "server.pl"
-        environment = prolog_environment() | {
-            "SWI_HOME_DIR": prolog.home,
-            "LIBSWIPL_PATH": prolog.library,
-            "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
-            "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
-            # A folder that holds no init.pl and no packs of the user's.
-            **dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(server.parent)),
-        }
-        command = [sys.executable, "-P", str(script), str(server), *map(str, theirs)]
         try:
-            self._child = subprocess.Popen(
-                ["/bin/sh", "-c", _WITH_LARGE_STACK, "sh", *command],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=None if os.environ.get("PYSOLVE_DEBUG") else subprocess.DEVNULL,
-                pass_fds=theirs,
-                env=environment,
-                start_new_session=True,
-            )
-        except OSError as error:
+            self._child = launch(*theirs)
+        except BaseException as error:
             _close_all(self._ours)
-            raise EngineError(f"cannot start the Prolog worker: {error.strerror}") from None
+            if isinstance(error, OSError):
+                raise EngineError(f"cannot start {name}: {error.strerror}") from None
+            raise
         finally:
             _close_all(list(theirs))
         os.set_blocking(self._requests, False)
@@ -67,6 +79,11 @@ class Process:
     @property
     def alive(self) -> bool:
         return self._finalizer.alive
+
+    @property
+    def status(self) -> int | None:
+        """The exit status, or minus the signal, once the process is known to have ended."""
+        return self._child.returncode
 
     def stop(self) -> None:
         self._finalizer()
@@ -109,7 +126,7 @@ class Process:
     def _death(self) -> EngineError:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(1)
-        status = self._child.returncode
+        status = self.status
         how = f"was ended by signal {-status}" if status and status < 0 else f"stopped with status {status}"
         hint = (
             "try again; `pysolve doctor` checks the installation, and PYSOLVE_DEBUG=1 shows Prolog's messages"

@@ -46,6 +46,11 @@ class Worker:
         self._preparations.append((file, name, arguments))
         return reply
 
+    def prepare_like(self, other: "Worker") -> None:
+        """Repeat the preparations of another worker, so that this one holds the same program."""
+        for file, name, arguments in other._preparations:
+            self.prepare(file, name, *arguments)
+
     def call(self, file: str, name: str, *arguments: Any) -> Any:
         """Call `name(Arguments..., Reply)`, within the budget in force."""
         with self._turns:

@@ -5,13 +5,12 @@ import os
 import signal
 import subprocess
 import time
-import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from pysolve.bridge.process import Process, _close_all, _pipe, _running, _stop
+from pysolve.bridge.process import Process
 from pysolve.model.errors import EngineError, LimitReached
 from pysolve.model.limits import Budget, limited
 
@@ -54,42 +53,30 @@ class ConfinedProcess(Process):
     ) -> None:
         self._limits = limits
         self._clock_left = limits.timeout * CLOCK_FACTOR + 5
-        request_end, self._requests = _pipe()
-        self._replies, reply_end = _pipe()
-        lifeline_end, lifeline = _pipe()
-        self._ours = [self._requests, self._replies, lifeline]
         seconds = math.ceil(limits.timeout)
-        launch = _LAUNCH.format(
-            lifeline=lifeline_end,
-            seconds=seconds,
-            hard_seconds=seconds + 1,
-            blocks=math.ceil(limits.output / 512),
-            kilobytes=(2 * limits.memory + _IDLE_MAPPING) // 1024,
-        )
         kept = {name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ}
-        try:
+
+        def launch(requests: int, replies: int, lifeline: int) -> "subprocess.Popen[bytes]":
+            script = _LAUNCH.format(
+                lifeline=lifeline,
+                seconds=seconds,
+                hard_seconds=seconds + 1,
+                blocks=math.ceil(limits.output / 512),
+                kilobytes=(2 * limits.memory + _IDLE_MAPPING) // 1024,
+            )
             with open(folder.parent / "printed", "wb") as printed:
-                self._child = subprocess.Popen(
-                    ["/bin/sh", "-c", launch, str(folder.parent), *command],
-                    stdin=request_end,
-                    stdout=reply_end,
+                return subprocess.Popen(
+                    ["/bin/sh", "-c", script, str(folder.parent), *command],
+                    stdin=requests,
+                    stdout=replies,
                     stderr=printed,
-                    pass_fds=(lifeline_end,),
+                    pass_fds=(lifeline,),
                     cwd=folder,
                     env={**kept, **dict.fromkeys(("HOME", "TMPDIR"), str(folder)), **environment},
                     start_new_session=True,
                 )
-        except OSError as error:
-            _close_all(self._ours)
-            raise EngineError(f"cannot start a process for a submission: {error.strerror}") from None
-        finally:
-            _close_all([request_end, reply_end, lifeline_end])
-        os.set_blocking(self._requests, False)
-        self.pid = self._child.pid
-        self._unread = bytearray()
-        self._next_look = 0.0
-        self._finalizer = weakref.finalize(self, _stop, self._child, self._ours)
-        _running.add(self)
+
+        super().__init__(launch, "a process for a submission")
 
     @contextmanager
     def turn(self) -> Iterator[Budget]:
@@ -112,7 +99,7 @@ class ConfinedProcess(Process):
             self._clock_left -= time.monotonic() - started
 
     def _why_it_ended(self) -> Stopped:
-        status = self._child.returncode
+        status = self.status
         self.stop()
         if status == -signal.SIGXFSZ:
             return Stopped(f"it wrote more than the limit of {self._limits.output / 2**20:,.0f} MiB")

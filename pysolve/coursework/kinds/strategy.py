@@ -83,8 +83,7 @@ class Judge:
             runner.start("strategy", self.assignment.sandbox)
             return
         # The rules are no secret, and a strategy that searches needs them.
-        for file, name, arguments in self.rules.worker._preparations:
-            runner.call(file, name, *arguments)
+        runner.prepare_like(self.rules.worker)
         runner.admit(self.assignment.sandbox)
         runner.start("choose", 2, "rules")
 
