@@ -54,7 +54,7 @@ def main() -> None:
         for jobs in sorted({1, cores()}):
             started, used = time.monotonic(), sum(os.times()[:4])
             grades = pysolve.grade(
-                ASSIGNMENT / "assignment.toml", folder, out=Path(temporary, "out"), jobs=jobs
+                ASSIGNMENT / "assignment.toml", folder, output=Path(temporary, "out"), jobs=jobs
             )
             seconds.append(time.monotonic() - started)
             assert {mark.student: mark.score == mark.max_score for mark in grades} == correct

@@ -29,7 +29,7 @@ _COMMON = ("version", "kind", "title", "weights", "partial", "file", "roster")
 _RUNNING = ("timeout", "memory", "output", "sandbox")
 _KEYS = {
     "search": (*_RUNNING, "algorithm", "cutoff", "value_for", "depth_limit", "extra_turns", "trees", "seed"),
-    "rules": (*_RUNNING, "game", "params", "positions", "seed"),
+    "rules": (*_RUNNING, "game", "params", "state", "positions", "seed"),
     "strategy": (*_RUNNING, "game", "params", "state", "player", "positions"),
     "trace": ("exercises", "cutoff"),
 }

@@ -65,7 +65,7 @@ class Exercises:
 
 
 def exercise(
-    out: str | os.PathLike[str],
+    output: str | os.PathLike[str],
     *,
     branching: int = 3,
     depth: int = 3,
@@ -79,13 +79,13 @@ def exercise(
     timeout: float | None = None,
     memory: int | str | None = None,
 ) -> Exercises:
-    """Write a different tree for each student into `out`. Keywords mirror the command's options."""
+    """Write a different tree for each student into `output`. Keywords mirror the command's options."""
     shape = checked_shape(
         branching, depth, values, [require] if isinstance(require, str) else require, cutoff
     )
     if type(seed) is not int:
         raise InputError(f"the seed must be a whole number, not {seed!r}")
-    students, folder = _students(count, roster), Path(out)
+    students, folder = _students(count, roster), Path(output)
     with limited(timeout, memory):
         index_file = folder / "keys" / exercise_index.NAME
         index = _dealt(shape, seed, students, index_file)

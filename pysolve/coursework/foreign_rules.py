@@ -1,13 +1,14 @@
 """A student's rules behind the one protocol, running in the student's process."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 from itertools import product
 from typing import Any
 
 from pysolve.bridge.rules import PrologRules, _traits
 from pysolve.coursework.runners import PrologRunner, PythonRunner
 from pysolve.model.errors import Location, NotApplicable, RuleError
-from pysolve.model.moves import Move
+from pysolve.model.moves import Move, find_move, unquote
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Traits, Turn
 
 
@@ -29,7 +30,9 @@ class ScreenedRules(PrologRules):
 class HostedRules(Rules):
     """Rules in any other format. `hosts/rules.py` is the other half."""
 
-    def __init__(self, runner: PythonRunner, description: dict[str, Any]) -> None:
+    def __init__(self, runner: PythonRunner, description: dict[str, Any], names: Sequence[Move]) -> None:
+        """`names` are the moves of the reference game."""
+        self._named = cache(lambda move: _as_in(names, move))
         self._runner = runner
         self._known: dict[int, Node | RuleError] = {}
         self.players = tuple(description["players"])
@@ -44,7 +47,8 @@ class HostedRules(Rules):
 
     def nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
         if missing := [state for state in states if state not in self._known]:
-            self._known.update(zip(missing, map(_node, self._runner.ask("nodes", missing)), strict=True))
+            found = [_node(reply, self._named) for reply in self._runner.ask("nodes", missing)]
+            self._known.update(zip(missing, found, strict=True))
         return [self._known[state] for state in states]
 
     def view(self, state: State, player: int) -> Hashable:
@@ -56,16 +60,22 @@ class HostedRules(Rules):
         return int(key)
 
 
-def _node(reply: list[Any]) -> Node | RuleError:
+def _as_in(names: Sequence[Move], move: str) -> Move:
+    """Python's "mark(1)" is a quoted atom, but a student who writes it means the term."""
+    quoted = move != unquote(move) and move not in names
+    return (quoted and find_move(unquote(move), names)) or Move(move)
+
+
+def _node(reply: list[Any], named: Callable[[str], Move]) -> Node | RuleError:
     match reply:
         case ["turn", player, moves, information_set]:
-            return Turn(player, [(Move(move), state) for move, state in moves], information_set)
+            return Turn(player, [(named(move), state) for move, state in moves], information_set)
         case ["end", payoffs, player]:
             return End(tuple(payoffs), player)
         case ["chance", outcomes]:
-            return Chance([(Move(move), odds, state) for move, odds, state in outcomes])
+            return Chance([(named(move), odds, state) for move, odds, state in outcomes])
         case ["simultaneous", names, states]:
-            choices = [list(map(Move, moves)) for moves in names]
+            choices = [list(map(named, moves)) for moves in names]
             return Simultaneous(choices, dict(zip(product(*choices), states, strict=True)))
     _, place, message = reply
     return RuleError(message, place and Location(*place))

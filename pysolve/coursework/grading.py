@@ -12,16 +12,18 @@ from typing import Any
 from pysolve.api.parallel import run_tasks
 from pysolve.coursework.assignment import Assignment, read_assignment
 from pysolve.coursework.confinement import Stopped
-from pysolve.coursework.exercise_index import read_index
+from pysolve.coursework.exercise_index import Index, read_index
 from pysolve.coursework.gradebook import Grades, write_class, write_gradescope, write_student
 from pysolve.coursework.journal import Journal
 from pysolve.coursework.marks import Mark, no_marks
 from pysolve.coursework.names import file_names
 from pysolve.coursework.pages import make_folder
-from pysolve.coursework.roster import Student, find_student, read_roster
+from pysolve.coursework.roster import Directory, Student, read_roster
+from pysolve.coursework.slips import with_cause
 from pysolve.coursework.submissions import Submission, read_submissions
 from pysolve.model.errors import EngineError, InputError, PysolveError
 from pysolve.model.limits import DEFAULT_MEMORY, DEFAULT_TIMEOUT, budget, limited
+from pysolve.model.source import Source
 
 PathLike = str | os.PathLike[str]
 
@@ -33,7 +35,7 @@ def grade(
     assignment: PathLike,
     submissions: PathLike,
     *,
-    out: PathLike | None = None,
+    output: PathLike | None = None,
     roster: PathLike | None = None,
     single: bool = False,
     gradescope: PathLike | None = None,
@@ -44,11 +46,11 @@ def grade(
 ) -> Grades:
     """Grade a folder, an archive or one file. Keywords mirror the command's options.
 
-    `timeout` and `memory` limit each submission. With `out`, an interrupted run can be resumed.
+    `timeout` and `memory` limit each submission. With `output`, an interrupted run can be resumed.
     """
     task = read_assignment(Path(assignment), timeout, memory)
     roster = task.roster if roster is None else Path(roster)
-    folder = None if out is None else Path(out)
+    folder = None if output is None else Path(output)
     if folder and folder.resolve() == Path(submissions).resolve():
         raise InputError("the results cannot go in the folder of submissions itself")
     ours = [Path(path) for path in (assignment, roster, folder, gradescope) if path is not None]
@@ -81,13 +83,19 @@ def grade_one(work: tuple[Assignment, Submission]) -> Mark:
     if (terms := repr(assignment)) not in _judges:
         _judges.clear()
         _judges[terms] = _judge(assignment)
-    try:
-        if submission.problem:
-            raise Stopped(submission.problem)
-        mark: Mark = _judges[terms].judge(submission)
-    except Stopped as reason:
-        return no_marks(assignment, submission.student, f"No marks, as {reason}")
-    return mark
+    judge = _judges[terms]
+
+    def mark_of(submission: Submission) -> Mark:
+        try:
+            if submission.problem:
+                raise Stopped(submission.problem)
+            mark: Mark = judge.judge(submission)
+        except Stopped as reason:
+            return no_marks(assignment, submission.student, f"No marks, as {reason}")
+        return mark
+
+    mark = mark_of(submission)
+    return with_cause(mark, submission, mark_of) if assignment.game else mark
 
 
 def _judge(assignment: Assignment) -> Any:
@@ -98,6 +106,20 @@ def _check(assignment: Assignment) -> None:
     """A fault in the reference game is reported once, before any student is blamed for it."""
     with limited(DEFAULT_TIMEOUT):
         _judge(assignment)
+
+
+def _work(assignment: Assignment, submissions: Sequence[Submission]) -> list[tuple[Assignment, Submission]]:
+    """A trace is sent to its worker with that student's tree alone, and not with the whole class's."""
+    if assignment.exercises is None:
+        return [(assignment, submission) for submission in submissions]
+    index = read_index(assignment.exercises)
+    directory, work = Directory(index.trees), []
+    for submission in submissions:
+        student = directory.find(submission.student)
+        own = Index(index.settings, {student: index.trees[student]} if student else {})
+        source = Source(assignment.exercises.name, own.text())
+        work.append((replace(assignment, exercises=source), submission))
+    return work
 
 
 class _Book:
@@ -111,7 +133,8 @@ class _Book:
     ) -> None:
         self.assignment, self.submissions, self.folder = assignment, submissions, folder
         self.journal = Journal(folder, assignment) if folder else None
-        self.owners = {each.student: find_student(each.student, students) for each in submissions}
+        directory = Directory(students)
+        self.owners = {each.student: directory.find(each.student) for each in submissions}
         counts = Counter(self.owners.values())
         self.notes = [
             f"{name} matches no one student" for name, who in self.owners.items() if students and not who
@@ -135,7 +158,7 @@ class _Book:
                 waiting.append(submission)
         if self.marks:
             budget().watcher.note(f"results kept from an unfinished run: {len(self.marks):,}")
-        work = [(self.assignment, submission) for submission in waiting]
+        work = _work(self.assignment, waiting)
         with run_tasks(grade_one, work, unit="submissions", jobs=jobs, cluster=cluster) as finished:
             for index, outcome in finished:
                 if isinstance(outcome, PysolveError):

@@ -21,7 +21,7 @@ class Journal:
 
     def __init__(self, folder: Path, assignment: Assignment) -> None:
         self._folder = make_folder(folder / ".unfinished")
-        self._terms = repr((_VERSION, __version__, replace(assignment, roster=None)))
+        self._terms = _digest(repr((_VERSION, __version__, replace(assignment, roster=None))))
 
     def find(self, submission: Submission) -> Mark | None:
         try:
@@ -40,5 +40,8 @@ class Journal:
             self._folder.rmdir()
 
     def _file(self, submission: Submission) -> Path:
-        content = f"{self._terms}{submission!r}".encode(errors="backslashreplace")
-        return self._folder / f"{hashlib.sha256(content).hexdigest()}.json"
+        return self._folder / f"{_digest(self._terms + repr(submission))}.json"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()

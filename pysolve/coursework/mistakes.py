@@ -42,6 +42,12 @@ MISTAKES = {
     "extra_move": "A move is allowed that is not legal.",
     "wrong_probability": "An outcome of chance has the wrong probability.",
     "wrong_information": "A player sees more or less than the game allows.",
+    # Rules and strategies in Prolog.
+    "atom_for_variable": "A name in lower case is an atom, and matches only itself. "
+    "A variable starts with a capital letter.",
+    "negation_on_cycle": "A goal is negated while it is itself still being proved, as `\\+ win(Next)` is "
+    "when a position can repeat. Prolog then loops, or with tabling may answer wrongly. "
+    "Work back from the endings instead.",
     # Strategies.
     "no_move": "No move is given in a position that play can reach.",
     "illegal_move": "A move is chosen that is not legal.",

@@ -4,8 +4,8 @@ import csv
 import io
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,20 +60,22 @@ def read_roster(path: str | Path) -> list[Student]:
     rows, header = _table(source)
     ids, names = _columns(rows, header)
     students: list[Student] = []
+    listed: set[Student] = set()
     uses: Counter[str] = Counter()
     for line, cells in rows[0 if header is None else header + 1 :]:
         key, name = (
             " ".join(cells[c] for c in columns if c < len(cells)).strip() for columns in (ids, names)
         )
         # Canvas puts the marks available in a row under the headings.
-        if not (key or name) or name.casefold() == "points possible":
+        if not words(key + name) or name.casefold() == "points possible":
             continue
         if key and uses[key]:
-            if Student(key, name or key) in students:
+            if Student(key, name or key) in listed:
                 continue
             raise InputError(f"two students have the id {key}", source.at(line))
         uses[key or name] += 1
         students.append(Student(key or (name if uses[name] == 1 else f"{name} ({uses[name]})"), name or key))
+        listed.add(students[-1])
         if len(students) > MAX_STUDENTS:
             raise InputError(f"this roster is past the limit of {MAX_STUDENTS:,} students", source.at(line))
     if not students:
@@ -81,23 +83,36 @@ def read_roster(path: str | Path) -> list[Student]:
     return students
 
 
-def find_student(label: str, students: Sequence[Student]) -> Student | None:
-    """The one student whose id, or failing that whose name, is in the name of a submission."""
-    given = words(label)
-    for student in students:
-        if student.id == unicodedata.normalize("NFC", label):
+class Directory:
+    """Matches the names of submissions to students, in a time that does not grow with the class."""
+
+    def __init__(self, students: Iterable[Student]) -> None:
+        self._exact = {student.id: student for student in students}
+        self._ids: defaultdict[tuple[str, ...], set[Student]] = defaultdict(set)
+        self._names = {student: sorted(words(student.name)) for student in self._exact.values()}
+        self._by_rarest_word: defaultdict[str, list[Student]] = defaultdict(list)
+        uses = Counter(word for name in self._names.values() for word in name)
+        for student, name in self._names.items():
+            self._ids[tuple(words(student.id))].add(student)
+            if name:
+                self._by_rarest_word[min(name, key=uses.__getitem__)].append(student)
+
+    def find(self, label: str) -> Student | None:
+        """The one student whose id, or failing that whose name, is in the name of a submission."""
+        if student := self._exact.get(unicodedata.normalize("NFC", label)):
             return student
-    ids = [(student, words(student.id)) for student in students]
-    names = [(student, words(student.name)) for student in students]
-    for fits in (
-        [student for student, wanted in ids if wanted == given],
-        [student for student, wanted in names if sorted(wanted) == sorted(given)],
-        [student for student, wanted in ids if wanted and f" {' '.join(wanted)} " in f" {' '.join(given)} "],
-        [student for student, wanted in names if wanted and set(wanted) <= set(given)],
-    ):
-        if fits:
-            return fits[0] if len(fits) == 1 else None
-    return None
+        given = tuple(words(label))
+        runs = (given[start:end] for end in range(len(given) + 1) for start in range(end))
+        named = {student for word in given for student in self._by_rarest_word.get(word, ())}
+        for fits in (
+            self._ids.get(given),
+            {student for student in named if self._names[student] == sorted(given)},
+            {student for run in runs for student in self._ids.get(run, ())},
+            {student for student in named if set(self._names[student]) <= set(given)},
+        ):
+            if fits:
+                return next(iter(fits)) if len(fits) == 1 else None
+        return None
 
 
 def _table(source: Source) -> tuple[list[Row], int | None]:

@@ -1,7 +1,7 @@
 """Whether an answer to one tree is right, and which known mistakes explain a set of answers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from math import copysign, inf, isclose
 
@@ -80,7 +80,7 @@ def name_mistakes(
     evidence = sorted(evidence, key=lambda pair: not pair[0].failures(pair[1]))
     for count in range(most + 1):
         accounts: list[frozenset[str]] = []
-        for style, chosen in _candidates(faults, prunes, count):
+        for style, chosen in _candidates(faults, prunes, count, *evidence[0]):
             names = _names(style, chosen, cutoff)
             if not any(account <= names for account in accounts) and all(
                 _fits(key, answer, style, chosen) for key, answer in evidence
@@ -92,13 +92,17 @@ def name_mistakes(
     return []
 
 
-def _candidates(faults: Sequence[str], prunes: bool, count: int) -> Iterator[tuple[Style, tuple[str, ...]]]:
+def _candidates(
+    faults: Sequence[str], prunes: bool, count: int, key: Key, answer: Answer
+) -> Iterator[tuple[Style, tuple[str, ...]]]:
+    """The models that give this answer's value and leaves. How they break ties changes only the move."""
     styles = models.ALL_STYLES if count < 2 else models.COMMON_STYLES
     for chosen in combinations(faults, count):
         if len({fault.partition("/")[0] for fault in chosen}) == count:
             for style in styles if prunes else [MINIMAX]:
-                for sides in ((), ("max",), ("min",), models.BOTH):
-                    yield style._replace(last_best=sides), chosen
+                if _fits(key, replace(answer, move=None), style, chosen):
+                    for sides in ((), ("max",), ("min",), models.BOTH):
+                        yield style._replace(last_best=sides), chosen
 
 
 def _fits(key: Key, answer: Answer, style: Style, faults: tuple[str, ...]) -> bool:

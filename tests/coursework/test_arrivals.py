@@ -7,9 +7,10 @@ import pytest
 from coursework_tools import write
 
 from pysolve import InputError
+from pysolve.coursework import roster
 from pysolve.coursework.assignment import read_assignment
 from pysolve.coursework.names import file_names
-from pysolve.coursework.roster import Student, find_student, read_roster
+from pysolve.coursework.roster import Directory, Student, read_roster
 from pysolve.coursework.submissions import MAX_BYTES, read_submissions
 
 CLASS = [Student("007", "Élève Un"), Student("008", "Élève Deux")]
@@ -58,9 +59,24 @@ def test_bad_rosters(tmp_path, content, reason):
 
 
 def test_a_submission_is_matched_to_one_student_or_to_none():
-    assert find_student("hw1_008_late", CLASS) == CLASS[1]
-    assert find_student("Un Eleve_31_assignsubmission_file_", CLASS) == CLASS[0]
-    assert find_student("007_008", CLASS) is None and find_student("0071", CLASS) is None
+    find = Directory(CLASS).find
+    assert find("hw1_008_late") == CLASS[1]
+    assert find("Un Eleve_31_assignsubmission_file_") == CLASS[0]
+    assert find("007_008") is None and find("0071") is None
+
+
+def test_matching_a_class_reads_each_name_once(monkeypatch):
+    students = [Student(f"s{number}", f"Student {number}") for number in range(300)]
+    read, words = [], roster.words
+    monkeypatch.setattr(roster, "words", lambda text: read.append(text) or words(text))
+    find = Directory(students).find
+    assert [find(f"hw_{student.name}") for student in students] == students and len(read) == 900
+
+
+def test_a_row_of_punctuation_is_no_student(tmp_path):
+    assert read_roster(write(tmp_path, "roster.csv", "```\nid,name\n---,---\ns1,One\n```\n")) == [
+        Student("s1", "One")
+    ]
 
 
 def test_file_names_are_one_harmless_step():

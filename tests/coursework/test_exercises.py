@@ -5,6 +5,9 @@ from command_line import ask, refusal
 from coursework_tools import ASSIGNMENTS, marked, write
 
 import pysolve
+from pysolve.coursework import grading
+from pysolve.coursework.assignment import read_assignment
+from pysolve.coursework.submissions import Submission
 
 
 def traced(exercise, **options):
@@ -131,9 +134,23 @@ def test_traces_as_students_write_them(tmp_path):
         f"# value: 99\nValue = −{-value}.\nLeaves read:\n" + "\n".join(leaves) + "\nCuts: 3.3.3",
         f'{{"leaves": {leaves}, "value": "{value}"}}',
         f"value: {value}\nleaves: {', '.join(strict)}",
+        f"The value of root is {value}\nMy leaves: {leaves}\nPruned leaves: 9.9\nLeaves not read: 8.8",
+        f"Value (for max) = {value}\nLeaves not pruned: {leaves}",
     ):
         assert mark(text).score == 10, text
     assert mark(f"value({value}).\nleaves({leaves}).", name="a.pl").score == 10
     assert mark(f"value: {value}\nleaves: {strict}", "cutoff = 'equal'").mistakes == ["other_cutoff_rule"]
     assert "there is no leaf 9.9" in mark(f"value: {value}\nleaves: 9.9").feedback
     assert "neither a value nor leaves" in mark("I did not finish").problem
+
+
+def test_a_worker_is_sent_one_students_tree(tmp_path):
+    made = trees(pysolve.exercise(tmp_path / "exercises", count=3, depth=2))
+    task = read_assignment(write(tmp_path, "task.toml", "kind = 'trace'"))
+    own, stranger = grading._work(task, [Submission("hw_student02"), Submission("student09")])
+    for (sent, _), wanted in ((own, ["student02"]), (stranger, [])):
+        assert [name for name, tree in made.items() if tree.strip() in sent.exercises.text] == wanted
+
+
+def test_the_memory_option_is_read(tmp_path):
+    assert "lots" in refusal("exercise", "--count", 1, "-o", tmp_path, "--memory", "lots")

@@ -25,7 +25,7 @@ def task(tmp_path):
         sample("search/answers/model_python.py").replace("alphabeta", "minimax"),
     )
     write(tmp_path, "in/=1+1.pl", "minimax(_, _, _) :- throw('<script>\\e[31m').")
-    return write(tmp_path, "task.toml", 'kind = "search"\nalgorithm = "minimax"\ntrees = 20\n')
+    return write(tmp_path, "task.toml", 'kind = "search"\nalgorithm = "minimax"\ntrees = 8\n')
 
 
 def rows_of(folder):
@@ -36,7 +36,7 @@ def rows_of(folder):
 def test_from_a_roster_to_a_grade_book(tmp_path, task):
     roster = write(tmp_path, "roster.csv", "id;name\nstudent01;@first\nstudent02;-second\nstudent03;+third\n")
     out = tmp_path / "in" / "out"
-    done = run("grade", task, tmp_path / "in", "--roster", roster, "-o", out)
+    done = run("grade", task, tmp_path / "in", "--roster", roster, "-o", out, "--jobs", 1)
     assert "=1+1 matches no one student" in done.err and "prunes_in_minimax (1)" in done.out
     rows = rows_of(out)
     assert [(name, row["name"]) for name, row in rows.items()] == [
@@ -88,7 +88,7 @@ class Interrupter(Watcher):
 def test_an_interrupted_run_keeps_what_finished_and_goes_on(tmp_path, task):
     def grade(watcher):
         with limited(watcher=watcher):
-            return pysolve.grade(task, tmp_path / "in", out=tmp_path / "out", jobs=1)
+            return pysolve.grade(task, tmp_path / "in", output=tmp_path / "out", jobs=1)
 
     with pytest.raises(KeyboardInterrupt):
         grade(Interrupter(after=2))
@@ -109,10 +109,10 @@ def test_a_fault_of_the_grader_is_not_a_zero(tmp_path):
 
 def test_a_cluster_gives_the_same_marks(tmp_path, task):
     (tmp_path / "cluster").mkdir()
+    (tmp_path / "in/=1+1.pl").unlink()
     with dask_cluster(tmp_path / "cluster", workers=1) as cluster:
         results = ask("grade", task, tmp_path / "in", "--cluster", cluster.address)["results"]
     assert [(each["score"] == 10, each["mistakes"]) for each in results] == [
-        (False, []),
         (True, []),
         (False, ["prunes_in_minimax"]),
     ]

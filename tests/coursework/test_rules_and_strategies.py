@@ -58,7 +58,56 @@ def test_a_mistake_in_rules_is_named_with_a_shortest_play(tmp_path, name, text, 
 
 def test_an_atom_for_a_variable_is_shown_at_its_line(tmp_path):
     mark = marked(tmp_path, RULES, changed(MODEL, "win(Player)", "win(player)"))
-    assert "answer.pl:13" in mark.feedback and mark.mistakes == [] and mark.score < 10, mark.feedback
+    assert mark.mistakes == ["atom_for_variable"] and mark.score < 10, mark.feedback
+    assert "answer.pl:13: with Player in place of player" in mark.feedback
+
+
+STEPS = "initial(3).\nmove(N, n, M) :- N > 0, M is N - 1.\n"
+
+
+def test_an_atom_that_is_meant_is_not_blamed(tmp_path):
+    assert about(tmp_path, "rules", STEPS, changed(STEPS, "N > 0", "N > 1")).mistakes == ["ends_too_early"]
+
+
+def test_the_reference_can_start_from_another_state(tmp_path):
+    assert about(tmp_path, "rules", STEPS, changed(STEPS, "(3)", "(5)"), "state = '5'").score == 10
+
+
+def test_moves_written_as_text_in_python_are_the_references(tmp_path):
+    text = (
+        "from pysolve import End, Turn\nclass Game:\n    players, initial = ('first', 'second'), 0\n"
+        "    def node(self, n):\n        return End((-1, 1)) if n else Turn(0, {'go(1, 2)': 1})\n"
+    )
+    assert about(tmp_path, "rules", "initial(a).\nmove(a, go(1,2), b).", text).mistakes == ["wrong_winner"]
+
+
+ROUND = "initial(a).\nmove(a, wait, b).\nmove(a, finish, c).\nmove(b, back, a).\n"
+WIN = "win(S) :- move(S, _, N), \\+ win(N).\nchoose(S, M) :- move(S, M, N), \\+ win(N).\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("strategy", WIN),
+        ("rules", WIN + ROUND + "ending(S, loses) :- \\+ win(S)."),
+    ],
+    ids=["strategy", "rules"],
+)
+def test_negation_on_a_cycle_is_named_at_its_line(tmp_path, kind, text):
+    mark = about(tmp_path, kind, ROUND, text, "memory = '64M'")
+    assert mark.mistakes[0] == "negation_on_cycle" and mark.counterexample.moves == [], mark.feedback
+    assert "answer.pl:1: the goal that is negated" in mark.feedback and "pysolve_" not in mark.feedback
+
+
+def test_tabled_negation_on_a_cycle_is_named_where_it_answers_wrongly(tmp_path):
+    game = changed(ROUND, "initial(a).", "initial(s).\nmove(s, bad, a).\nmove(s, good, b).")
+    text = ":- table win/1.\n" + changed(WIN, "\\+ win(N)", "not(win(N))")
+    assert about(tmp_path, "strategy", game, text).mistakes == ["negation_on_cycle", "no_move"]
+
+
+def test_negation_without_a_cycle_is_not_blamed(tmp_path):
+    text = changed(WIN, "M, N), \\+ win", "M, N), win")
+    assert about(tmp_path, "strategy", STEPS, text).mistakes == ["no_move"]
 
 
 def test_a_game_that_ends_at_once_earns_next_to_nothing(tmp_path):
@@ -138,9 +187,8 @@ def test_a_slip_need_not_be_punished(tmp_path):
 
 
 def test_going_round_for_ever_does_not_win(tmp_path):
-    game = "initial(a).\nmove(a, wait, b).\nmove(a, finish, c).\nmove(b, back, a).\n"
-    assert about(tmp_path, "strategy", game, "choose(a, wait).").mistakes == ["makes_no_progress"]
-    assert about(tmp_path, "strategy", game, "choose(a, finish).").score == 10
+    assert about(tmp_path, "strategy", ROUND, "choose(a, wait).").mistakes == ["makes_no_progress"]
+    assert about(tmp_path, "strategy", ROUND, "choose(a, finish).").score == 10
 
 
 def test_the_second_player_is_asked_when_that_one_can_win(tmp_path):

@@ -32,7 +32,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    names = ("branching", "depth", "count", "roster", "seed", "values", "cutoff", "title", "timeout")
+    names = (
+        "branching",
+        "depth",
+        "count",
+        "roster",
+        "seed",
+        "values",
+        "cutoff",
+        "title",
+        "timeout",
+        "memory",
+    )
     require = " ".join(args.require or ()).replace(",", " ").split()
     emit(args, exercise(args.output, require=require, **{name: getattr(args, name) for name in names}))
     return ANSWERED

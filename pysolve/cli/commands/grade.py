@@ -19,8 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    names = ("roster", "single", "gradescope", "jobs", "cluster", "timeout", "memory")
-    grades = grade(args.assignment, args.submissions, out=args.output, **{n: getattr(args, n) for n in names})
+    names = ("output", "roster", "single", "gradescope", "jobs", "cluster", "timeout", "memory")
+    grades = grade(args.assignment, args.submissions, **{n: getattr(args, n) for n in names})
     emit(args, grades)
     for note in grades.notes:
         warn(f"warning: {note}")

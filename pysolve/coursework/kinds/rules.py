@@ -19,6 +19,7 @@ from pysolve.coursework.marks import Counterexample, Mark, Part, clipped, part
 from pysolve.coursework.runners import PrologRunner, Runner, refusal, running
 from pysolve.coursework.submissions import Submission
 from pysolve.model.errors import PysolveError, RuleError
+from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import End, Node, Rules, State, Turn, successors
 
@@ -40,9 +41,11 @@ class Judge:
         self.game = open_source(*assignment.game, assignment.setup)
         self.reference = self.game._session.rules
         self.survey = Survey(Place.start(self.reference), assignment.positions, assignment.seed)
+        self.move_names: dict[Move, State] = {}
         for place, node in self.survey.visits():
             if isinstance(node, RuleError):
                 raise node.reached_by(place.played())
+            self.move_names.update(successors(node))
 
     def judge(self, submission: Submission) -> Mark:
         assignment = self.assignment
@@ -65,7 +68,8 @@ class Judge:
     def _loaded(self, runner: Runner) -> Rules:
         assignment = self.assignment
         if not isinstance(runner, PrologRunner):
-            return HostedRules(runner, runner.start("rules", assignment.sandbox, assignment.setup.params))
+            description = runner.start("rules", assignment.sandbox, assignment.setup.params)
+            return HostedRules(runner, description, list(self.move_names))
         runner.admit(assignment.sandbox)
         try:
             return ScreenedRules(runner)

@@ -9,16 +9,19 @@ from pysolve.coursework.confinement import Stopped
 from pysolve.coursework.exercise_index import read_index
 from pysolve.coursework.kinds.main_file import main_file
 from pysolve.coursework.marks import Counterexample, Mark, clipped, part
-from pysolve.coursework.roster import find_student
+from pysolve.coursework.roster import Directory
 from pysolve.coursework.submissions import Submission
 from pysolve.coursework.trees import Case, in_reading_order, read_tree, walk
 from pysolve.coursework.verdicts import Answer, Key, correct_styles, key_for, name_mistakes, same_value
 from pysolve.model.errors import InputError
 
-_VALUE = re.compile(
-    r"""\bvalue[\s"':=(,;*]*(?:is\s+)?([-+]?) *(\d{1,30}(?:[.,]\d{1,30}| ?/ ?[1-9]\d{0,30})?)""", re.I
-)
-_LEAVES = re.compile(r"\bleaves\b(.*?)(?=\b(?:value|cuts?|pruned|skipped)\b|\Z)", re.I | re.DOTALL)
+_NUMBER = r"([-+]?) *(\d{1,30}(?:[.,]\d{1,30}| ?/ ?[1-9]\d{0,30})?)"
+_VALUE = re.compile(r"""\bvalue[\s"':=(,;*]*(?:is\s+)?""" + _NUMBER, re.I)
+# As in "value of the root: 3". It is the second choice, as it might be a note on an inner node.
+_VALUE_IN_WORDS = re.compile(r"\bvalue\b(?:(?!leaves)[^\d\n:=]){1,60}?(?:[:=]|\bis\b)[ \t*]*" + _NUMBER, re.I)
+# Each of these words opens a list. The leaves under a heading such as "pruned leaves" were not read.
+_UNREAD = r"cuts?|cutoffs?|pruned|skipped|unread|unvisited|not (?:read|visited|evaluated|searched)"
+_HEADING = re.compile(rf"(\b(?:value|leaves|{_UNREAD})\b[^\d\n:=]*)", re.I)
 _PATH = re.compile(r"\d{1,4}(?:\.\d{1,4})+")
 _FORM = "write `value: 3` and `leaves: 1.1 1.2 2.1` on two lines"
 # The mistakes that can be made with a pencil.
@@ -39,10 +42,11 @@ class Judge:
         self.assignment = assignment
         index = read_index(assignment.exercises)
         self.trees = index.trees
+        self.directory = Directory(index.trees)
         self.cutoff = assignment.cutoff or index.settings.get("cutoff")
 
     def judge(self, submission: Submission) -> Mark:
-        student = find_student(submission.student, list(self.trees))
+        student = self.directory.find(submission.student)
         if student is None:
             raise InputError(f"no one exercise is for {submission.student}", hint="name the file by the id")
         languages = ("text", "prolog", "python")
@@ -87,7 +91,13 @@ class Judge:
 
 def _read(text: str) -> Answer:
     text = re.sub(r"(?m)^\s*(#|%|//).*", "", text).replace("−", "-").replace("–", "-")
-    value, leaves = _VALUE.search(text), _LEAVES.findall(text)
+    value = _VALUE.search(text) or _VALUE_IN_WORDS.search(text)
+    _, *pieces = _HEADING.split(text)
+    leaves = [
+        listed
+        for heading, listed in zip(pieces[::2], pieces[1::2], strict=True)
+        if re.search(r"(?i)\bleaves\b", heading) and not re.search(rf"(?i)(?<!not )\b({_UNREAD})\b", heading)
+    ]
     paths = frozenset(_PATH.findall(" ".join(leaves)))
     if not value and not paths:
         raise Stopped(f"it gives neither a value nor leaves; {_FORM}")

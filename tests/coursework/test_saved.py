@@ -1,0 +1,34 @@
+"""Files as earlier releases wrote them. Add a file for each new version, and never change an old one."""
+
+from pathlib import Path
+
+from coursework_tools import write
+
+import pysolve
+from pysolve.coursework.assignment import read_assignment
+from pysolve.coursework.grading import grade_one
+from pysolve.coursework.journal import Journal
+from pysolve.coursework.submissions import Submission
+
+SAVED = Path(__file__).with_name("saved")
+
+
+def test_a_saved_assignment_grades_against_saved_exercises():
+    # The tree is [[11, 16, 9], [14, 20, 5], [7, 5, 3]], and 7 is below the 9 that max has.
+    answer = Submission("student01", {"a.txt": "value: 9\nleaves: 1.1 1.2 1.3 2.1 2.2 2.3 3.1"})
+    assert grade_one((read_assignment(SAVED / "assignment-1.toml"), answer)).score == 11
+
+
+def test_students_can_join_saved_exercises(tmp_path):
+    saved = (SAVED / "exercises-1.json").read_text()
+    write(tmp_path, "keys/exercises.json", saved)
+    made = pysolve.exercise(tmp_path, count=3, depth=2, seed=1)
+    assert [each.tree.read_text().strip() in saved for each in made] == [True, True, False]
+
+
+def test_a_saved_result_of_an_unfinished_run_is_read(tmp_path):
+    journal, work = Journal(tmp_path, read_assignment(SAVED / "assignment-1.toml")), Submission("student01")
+    journal._file(work).write_text((SAVED / "unfinished-1.json").read_text())
+    mark = journal.find(work)
+    assert (mark.score, mark.mistakes) == (2 + 9 * 0.5 * 7 / 9, ["never_prunes"])
+    assert mark.counterexample.tree == "[[11, 16, 9], [14, 20, 5], [7, 5, 3]]"
