@@ -71,7 +71,7 @@ def notation(value: object) -> Move:
         case int():
             return Move(digits(value))
         case Fraction():
-            return Move(f"{value.numerator}r{value.denominator}")
+            return Move(f"{digits(value.numerator)}r{digits(value.denominator)}")
         case (str() as name, *args) if args and isinstance(value, tuple):
             return Move(f"{quote(name)}({','.join(map(notation, args))})")
         case tuple() | list():

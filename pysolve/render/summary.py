@@ -52,6 +52,10 @@ def _who_wins(solution: Solution, player: str) -> str:
     if solution.over:
         ending = {"win": f"{player} has won", "loss": f"{player} has lost", "draw": "it is a draw"}
         return f"the game is over: {ending[str(solution.outcome)]}"
+    value = solution.values[player]
+    if solution.outcome != "draw" and abs(value) != 1:
+        verb = "wins" if solution.outcome == "win" else "loses"
+        return f"{player} {verb}: the most that {player} can guarantee is {show_value(value)}"
     if solution.outcome == "win":
         return f"{player} wins: {solution.best_move} leads to a position that {other} loses"
     if solution.outcome == "loss":

@@ -70,7 +70,7 @@ ON_PLAIN_ENGINES = {
     "solve --algorithm minimax": UNSEEN | CYCLIC,
     "solve --algorithm alphabeta": UNSEEN | CYCLIC,
     "solve --algorithm maxn": UNSEEN | CYCLIC,
-    "solve --algorithm clairvoyant": {"nfg", "simultaneous", "chance-in-cycles"},
+    "solve --algorithm clairvoyant": {"chance-in-cycles"},
     "solve --pure": set(),
     "solve --depth 1": set(GAMES),
     "trace -o tree.svg": UNSEEN | CYCLIC,
@@ -82,7 +82,7 @@ WITHOUT_ENGINE = {
     "count --strategies": CYCLIC,
     "matrix": CYCLIC,
     "query true": set(),
-    "export -o out.pl": set(),
+    "export -o out.pl": {"textbook"},
     "export -o out.efg": CYCLIC,
     "export -o out.nfg": CYCLIC,
 }
