@@ -3,12 +3,13 @@
             forget_answers/1            % +Module
           ]).
 :- set_module(base(system)).
-:- use_module(library(apply), [include/3, maplist/2, maplist/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(apply), [include/3, maplist/2, maplist/3, partition/4]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(occurs), [contains_var/2]).
+:- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(library(prolog_wrap), [unwrap_predicate/2, wrap_predicate/4]).
 :- use_module('../bridge/program', [body_goal/2, reached/3, reached_goal/3]).
-:- use_module(host, [blame/4]).
+:- use_module(host, [blame/4, has/2]).
 
 /** <module> GDL's order of evaluation, for rules in Prolog's syntax
 
@@ -50,11 +51,13 @@ forget_answers(Module) :-
 divert(Module:Name/Arity) :-
     functor(Head, Name, Arity),
     findall(Head-Body, clause(Module:Head, Body), Clauses),
-    maplist(patient_clause(Module:Name/Arity), Clauses, Patient),
     (   ( predicate_property(Module:Head, tabled) ; is_plain_recursion(Module, Name/Arity, Clauses) )
-    ->  Call = remembered(Module:Head)
-    ;   Call = copy(Module:Head)
+    ->  Call = ( acyclic_term(Head), remembered(Module:Head) ),
+        maplist(deepening_last(Module, Name/Arity), Clauses, Ordered)
+    ;   Call = copy(Module:Head),
+        Ordered = Clauses
     ),
+    maplist(patient_clause(Module:Name/Arity), Ordered, Patient),
     (   ( Name/Arity == distinct/2 ; predicate_property(Module:Head, dynamic)
         ; Call = copy(_), Patient =@= Clauses )
     ->  true
@@ -79,6 +82,29 @@ hinders_a_table(Module, Goal, Predicate) :-
     Goal \= (_, _),
     predicate_property(Module:Goal, meta_predicate(_)),
     leads_to(Module, Goal, Predicate).
+
+% Only the other conditions keep p(X) :- p(f(X)), q(X) from asking about ever larger terms.
+deepening_last(Module, Predicate, Head-Body, Head-Ordered) :-
+    comma_list(Body, Goals),
+    (   forall(member(Goal, Goals), is_condition(Module, Goal))
+    ->  partition(deepens(Module, Predicate), Goals, Deepening, Others),
+        append(Others, Deepening, Sorted),
+        comma_list(Ordered, Sorted)
+    ;   Ordered = Body
+    ).
+
+is_condition(Module, Goal) :-
+    callable(Goal),
+    functor(Goal, Name, Arity, _),
+    once(( is_test(Goal) ; branches(Goal, _) ; has(Module, Name/Arity) )).
+
+deepens(Module, Predicate, Condition) :-
+    binding_goal(Condition, Goal),
+    compound(Goal),
+    arg(_, Goal, Term),
+    compound(Term), Term \= [_|_], \+ ground(Term),
+    leads_to(Module, Goal, Predicate),
+    !.
 
 leads_to(Module, Body, Name/Arity) :-
     once(( reached_goal(Module, Body, _:Goal), functor(Goal, Name, Arity, _) )).

@@ -61,6 +61,12 @@ body_goal(Body, _) :- \+ callable(Body), !, fail.
 body_goal(_:Body, Goal) :- !, body_goal(Body, Goal).
 body_goal(_^Body, Goal) :- !, body_goal(Body, Goal).
 body_goal(Goal, Goal).
+% GDL's disjunction.
+body_goal(Body, Goal) :-
+    compound(Body),
+    compound_name_arguments(Body, or, Branches),
+    member(Branch, Branches),
+    body_goal(Branch, Goal).
 body_goal(Body, Goal) :-
     compound(Body),
     predicate_property(bridge_program:Body, meta_predicate(Modes)),

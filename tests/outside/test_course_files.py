@@ -129,11 +129,13 @@ def test_a_neighbour_may_not_replace_the_start(tmp_path):
         ("legal(a, X) :- ( X \\== 1, X \\= 2 ; true(taken(X)) ), cell(X).", [1, 3]),
         ("legal(a, X) :- cell(X), \\+ ( \\+ distinct(Y, X), true(taken(Y)) ).", [2, 3]),
         ("legal(a, X) :- to(1, X). to(X, Z) :- to(X, Y), to(Y, Z). to(1, 2). to(2, 3). to(3, 2).", [2, 3]),
+        ("legal(a, X) :- or(free(X), true(taken(X))). free(X) :- X \\= 2, cell(X).", [1, 3]),
+        ("legal(a, X) :- cell(X), p(X). p(f(2)). p(X) :- p(f(X)), cell(X).", [2]),
         # These are plain Prolog, and mean what they mean there.
         ("legal(a, X) :- cell(X), odd(X). odd(1). odd(N) :- N \\= 0, N \\= 1, M is N - 2, odd(M).", [1, 3]),
         ("legal(a, X) :- \\+ true(taken(2)), cell(X), !.", [1]),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_gdl_in_prolog_follows_gdl_and_not_the_order_of_its_text(rules, moves):
     with pysolve.loads(ONE_STEP + rules, "prolog") as game:
@@ -144,3 +146,11 @@ def test_an_unsafe_test_in_prolog_syntax_is_refused(tmp_path):
     rules = ONE_STEP + "legal(a, X) :- free(X), cell(X).\nfree(X) :- \\+ true(taken(X))."
     message = refusal("solve", saved(tmp_path, rules))
     assert "g.pl:3" in message and "unsafe" in message
+
+
+def test_a_copy_that_would_lack_its_adapter_or_neighbours_is_not_exported(tmp_path):
+    adapted = saved(tmp_path, MAX_MIN + "staticval(0-min, 1). staticval(0-max, -1).")
+    assert "the adapter" in refusal("export", adapted, "-o", tmp_path / "copy.pl")
+    saved(tmp_path, "move(N, M) :- succ(M, N).", "steps.pl")
+    split = saved(tmp_path, ":- use_module(library(ordsets)), [steps].\ninitial(3).")
+    assert "the file steps.pl" in refusal("export", split, "-o", tmp_path / "copy.pl")

@@ -97,6 +97,19 @@ def test_a_recursion_that_unwraps_a_term_ends():
         assert game.solve(all_moves=True, timeout=10).moves == {"1": 100}
 
 
+def test_no_term_contains_itself():
+    rules = """(q 1) (legal a go) (<= (r ?x) (q ?x)) (<= (p ?x (f ?x)) (r ?x)) (<= (legal a ?y) (p ?y ?y))"""
+    with pysolve.loads(ONE_STEP + rules, "gdl") as game:
+        assert game.moves() == ["go"]
+
+
+def test_a_time_limit_stops_a_long_translation():
+    choices = "".join(f"(or (q ?x{n}) (r ?x{n}))" for n in range(12))
+    others = "".join(f"(q ?y{n})" for n in range(900))
+    with pytest.raises(pysolve.LimitReached):
+        pysolve.loads(f"{ONE_STEP}(<= (legal a b) {choices} {others})", "gdl", timeout=0.3)
+
+
 def test_shared_conditions_do_not_take_exponential_time():
     levels = "".join(f"(<= (p{n + 1} ?x) (p{n} ?y) (p{n} ?x))" for n in range(60))
     rules = f"(init (f 1)) (init (f 2)) (<= (p0 ?x) (true (f ?x))) {levels} (<= (legal a ?x) (p60 ?x))"
@@ -178,6 +191,8 @@ def test_only_games_that_may_be_simultaneous_define_choices(more, in_turn):
         ("(<= p (q a)", ["g.kif:5:1", "never closed"]),
         ("(p a))", ["g.kif:5:6"]),
         pytest.param("(p " * 5000 + ")" * 5000, ["nesting limit"], id="deep"),
+        pytest.param("(p" + " 1" * 1001 + ")", ["g.kif:5:1", "1,000 arguments"], id="arguments"),
+        pytest.param("(<= p (or" + " q" * 1001 + "))", ["g.kif:5:1", "1,000 conditions"], id="branches"),
         pytest.param(
             "(<= p " + "".join(f"(or (q ?x{n}) (r ?x{n}))" for n in range(13)) + ")", ["4,096"], id="wide"
         ),

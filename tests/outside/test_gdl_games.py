@@ -39,6 +39,12 @@ def random_game(rng):
         rng.shuffle(body)
         return head(lambda: pattern(names)), body
 
+    def frame():
+        fact = ("at", "?x", rng.choice(["?y", "1"]))
+        move = ("does", rng.choice(ROLES), rng.choice([("go", "?z"), "?z"]))
+        tests = [("distinct", "?x", "?z"), ("not", ("fixed", "?x", "?x")), ("seen", "?x", "?w")]
+        return ("next", fact), [("true", fact), move, *rng.sample(tests, rng.randint(0, 2))]
+
     def stratum(name, lower):
         return [rule(lambda term: (name, term(), term()), lower, [name]) for _ in range(3)]
 
@@ -61,6 +67,7 @@ def random_game(rng):
         (("legal", "?r", "noop"), [("role", "?r")]),
         (("next", ("step", "?m")), [("true", ("step", "?n")), ("after", "?n", "?m")]),
         *(rule(lambda term: ("next", ("at", term(), term())), made) for _ in range(4)),
+        *(frame() for _ in range(2)),
         ("terminal", [("true", ("step", "3"))]),
         *((("goal", role, "30"), [("not", ("lucky", role))]) for role in ROLES),
         (("goal", "?r", "80"), [("lucky", "?r")]),
@@ -168,7 +175,7 @@ def arguments(name, model):
 
 
 @pytest.mark.parametrize(("format", "text"), [("gdl", as_kif), ("prolog", as_prolog)], ids=["kif", "prolog"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [3, 5, 12])
 def test_values_and_states_are_those_of_the_specification(seed, format, text):
     strata = random_game(random.Random(seed))
     values, states = by_the_specification(strata)

@@ -20,6 +20,7 @@ from pysolve.formats.gdl.logic import (
     variables,
 )
 from pysolve.model.errors import InputError, Location
+from pysolve.model.limits import budget
 from pysolve.model.source import Source
 
 _MUST_NOT_READ = {INIT: (TRUE, DOES), LEGAL: (DOES,), GOAL: (DOES,), TERMINAL: (DOES,)}
@@ -144,6 +145,7 @@ def _groups(uses: dict[Signature, dict[Signature, None]]) -> list[list[Signature
     """The strongly connected components, found by merging each cycle into its first member."""
     members = {relation: [relation] for user, used in uses.items() for relation in (user, *used)}
     while True:
+        budget().tick(0)
         leader = {relation: first for first, group in members.items() for relation in group}
         graph = {
             first: [

@@ -60,6 +60,11 @@ def variables(*items: Term | Condition) -> dict[Variable, None]:
     return found
 
 
+def occurrences(*terms: Term) -> Iterator[Variable]:
+    for term in terms:
+        yield from (term,) if isinstance(term, Variable) else occurrences(*term.args)
+
+
 def builds_terms(sentence: Compound) -> bool:
     """Whether some variable lies inside a function."""
     return any(isinstance(arg, Compound) and variables(arg) for arg in sentence.args)

@@ -22,6 +22,7 @@ from pysolve.formats.gdl.logic import (
     sentences,
     variables,
 )
+from pysolve.model.limits import budget
 
 _ASKED_ONCE = (INIT, LEGAL, NEXT, GOAL, TERMINAL)
 # In calls, about where a table starts to cost less than working an answer out again.
@@ -62,6 +63,7 @@ def in_order(
     bound = frozenset(given)
     waiting = [_Waiting(each, frozenset(variables(each)), _deepens(game, rule, each)) for each in rule.body]
     while waiting:
+        budget().tick(0)
         place = min(range(len(waiting)), key=lambda place: _urgency(waiting[place], bound, place))
         if waiting[place].variables and not waiting[place].variables & bound:
             place = _scan_instead(waiting, place)

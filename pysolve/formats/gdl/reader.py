@@ -12,14 +12,17 @@ from pysolve.formats.gdl.logic import (
     Term,
     Variable,
     binds,
+    sentences,
     variables,
 )
 from pysolve.model.errors import InputError
+from pysolve.model.limits import budget
 from pysolve.model.source import Source
 
 MAX_NESTING = 100
 MAX_CONDITIONS = 1_000
 MAX_CASES = 4_096
+MAX_ARGUMENTS = 1_000
 _ARITIES = {"not": 1} | dict(BUILT_IN)
 
 
@@ -43,7 +46,7 @@ class _Reader:
             hint = "`init` gives the first state, and `next` the later ones" if head.name == "true" else None
             raise self._error(f"`{head.name}` may only be used in a rule's body", parts[0].offset, hint)
         body = _conjoined(*(self._condition(part, 0) for part in parts[1:]))
-        if len(body) > MAX_CONDITIONS:
+        if sum(1 for _ in sentences(*body)) > MAX_CONDITIONS:
             raise self._error(
                 f"this rule is past the limit of {MAX_CONDITIONS:,} conditions", expression.offset
             )
@@ -51,6 +54,7 @@ class _Reader:
             if count == MAX_CASES:
                 message = f"the `or`s of this rule are past the limit of {MAX_CASES:,} combinations"
                 raise self._error(message, expression.offset, "give some of them a relation of their own")
+            budget().tick(0)
             rule = Rule(head, case, expression.offset)
             self._check_safety(rule)
             yield rule
@@ -92,6 +96,8 @@ class _Reader:
             raise self._error("expected a name after this bracket", expression.offset)
         if name.startswith("?"):
             raise self._error(f"the variable {name} cannot name a relation or a function", expression.offset)
+        if len(expression.items) - 1 > MAX_ARGUMENTS and name not in ("and", "or"):
+            raise self._error(f"`{name}` is past the limit of {MAX_ARGUMENTS:,} arguments", expression.offset)
         return name, expression.items[1:]
 
     def _error(self, message: str, offset: int, hint: str | None = None) -> InputError:

@@ -7,7 +7,7 @@ the relations that depend on them.
 
 import hashlib
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Set
 
 from pysolve.formats.gdl.description import Description
@@ -23,6 +23,7 @@ from pysolve.formats.gdl.logic import (
     Signature,
     Term,
     Variable,
+    occurrences,
     sentences,
     variables,
 )
@@ -189,6 +190,10 @@ class _Relations:
         may_cut = not any(self._game.recurs(relation, used.signature) for used, _ in sentences(*rule.body))
         finding: list[str] = []
         confirming: list[str] = []
+        # Prolog has no occurs check: p(X, f(X)) would match the question p(Y, Y).
+        for variable, count in Counter(occurrences(*rule.head.args)).items():
+            if count > 1 and variable not in given:
+                finding.append(f"acyclic_term({_term(variable)})")
         for condition, bound in in_order(self._game, rule, given):
             goal = self.goal(condition, bound)
             if may_cut and wanted <= bound:
