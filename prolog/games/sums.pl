@@ -86,7 +86,7 @@ part_value(Part, _, Table, Nim, Peak) :-
     ( Known = Nim-Peak -> true ; refuse(cycle_of_parts) ).
 part_value(Part, Split, Table, Nim, Peak) :-
     trie_insert(Table, Part, open),
-    ask_rules(at(0, Part, []), findall(Parts, result_parts(Split, Part, Parts), Results)),
+    ask_rules(at(0, Part, []), findall(Result, result(Split, Table, Part, Result), Results)),
     length(Results, Count),
     count_nodes(Count),
     % Smallest first, or a heap of n chips would keep n lists of results on the stack.
@@ -96,9 +96,18 @@ part_value(Part, Split, Table, Nim, Peak) :-
     least_missing(Ascending, 0, Nim),
     trie_update(Table, Part, Nim-Peak).
 
-result_parts(Split, Part, Parts) :-
+% Most results consist of parts that are solved, and Nim-Peak is cheaper to collect than those.
+result(Split, Table, Part, Result) :-
     bound_move(Part, _, Next),
-    call(Split, Next, Parts).
+    call(Split, Next, Parts),
+    ( solved(Parts, Table, 0, 0, Value) -> Result = Value ; Result = unsolved(Parts) ).
+
+solved([], _, Nim, Peak, Nim-Peak).
+solved([Part|Parts], Table, Nim0, Peak0, Value) :-
+    trie_lookup(Table, Part, OwnNim-OwnPeak),
+    Nim is Nim0 xor OwnNim,
+    Peak is Peak0 + OwnPeak,
+    solved(Parts, Table, Nim, Peak, Value).
 
 %!  bound_move(+State, -Move, -Next) is nondet.
 %
@@ -109,8 +118,8 @@ bound_move(State, Move, Next) :-
     ( ground(Move), nonvar(Next) -> true ; fault(unbound(move, Move-Next)) ).
 
 reached([], _, _, [], Peak, Peak).
-reached([Parts|Results], Split, Table, [Nim|Nims], Peak0, Peak) :-
-    sum(Parts, Split, Table, 0, Nim, 0, Size),
+reached([Result|Results], Split, Table, [Nim|Nims], Peak0, Peak) :-
+    ( Result = unsolved(Parts) -> sum(Parts, Split, Table, 0, Nim, 0, Size) ; Result = Nim-Size ),
     Peak1 is max(Peak0, Size),
     reached(Results, Split, Table, Nims, Peak1, Peak).
 

@@ -57,7 +57,8 @@ class SumSolver(Solver):
         return self._in_batches(places, "first")
 
     def solve_moves(self, place: Place) -> list[Answer]:
-        return self._in_batches(place.children(), "none")
+        # Lines are how false parts come to light. A recognised bag needs none.
+        return self._in_batches(place.children(), "first" if self._capacity is None else "none")
 
     def _in_batches(self, places: Sequence[Place], length: Length) -> list[Answer]:
         answers: list[Answer] = []
