@@ -125,6 +125,9 @@ def _outcome(request: bytes) -> bytes:
             return pickle.dumps(job.function(job.task))
     except PysolveError as error:
         return pickle.dumps(error)
+    except OSError as error:
+        message = f"the system refused a worker: {error.strerror or error}"
+        return pickle.dumps(EngineError(message, hint="the disk or the temporary folder may be full"))
     except Exception as error:
         traceback.print_exc()
         hint = "please report it; PYSOLVE_DEBUG=1 shows where it happened"

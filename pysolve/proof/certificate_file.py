@@ -23,7 +23,7 @@ VERSION = 1
 MAX_BYTES = 512 * 2**20
 MAX_DIGITS = 100_000
 SIDES = {1: "at least", -1: "at most"}
-_NUMBER = re.compile(rf"(-?[0-9]{{1,{MAX_DIGITS}}})(?:/([1-9][0-9]{{0,{MAX_DIGITS - 1}}}))?")
+_NUMBER = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
 _KINDS: dict[type, str] = {str: "text", list: "a list"}
 _WRITE_AGAIN = "`pysolve prove GAME -o FILE` writes a certificate"
 
@@ -57,8 +57,7 @@ def _pieces(contents: Contents) -> Iterator[str]:
         yield f"{',' * bool(index)}\n {_left_open(about, 'rows')}"
         for number, row in enumerate(claim.rows):
             bound = show_value(row.bound)
-            if not _NUMBER.fullmatch(bound):
-                raise NotApplicable(f"a bound in this certificate is past the limit of {MAX_DIGITS:,} digits")
+            _limit_digits(bound)
             yield f"{',' * bool(number)}\n  {json.dumps([bound, row.rank, row.moves])}"
         yield "\n ]}"
     yield "\n]}\n"
@@ -101,8 +100,11 @@ def _document(source: Source) -> dict[str, Any]:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("this is not a certificate", Location(source.name), _WRITE_AGAIN)
     version = document.get("version")
-    if type(version) is not int or version != VERSION:
-        message = f"this certificate has version {json.dumps(version)}, and pysolve reads version {VERSION}"
+    if type(version) is not int:
+        message = 'this certificate is damaged: "version" is missing, or is not a whole number'
+        raise InputError(message, source.at(), _WRITE_AGAIN)
+    if version != VERSION:
+        message = f"this certificate has version {version}, and pysolve reads version {VERSION}"
         raise InputError(message, Location(source.name), "upgrade pysolve, or prove the game again")
     return document
 
@@ -136,9 +138,15 @@ def _row(number: int, row: object) -> Row:
 
 @lru_cache(maxsize=256)
 def _number(text: str) -> Exact | None:
+    _limit_digits(text)
     parts = _NUMBER.fullmatch(text)
     # `int` alone refuses more than 4,300 digits.
     return simplest(Fraction(int(Decimal(parts[1])), int(Decimal(parts[2] or 1)))) if parts else None
+
+
+def _limit_digits(bound: str) -> None:
+    if len(bound) > MAX_DIGITS and max(map(len, bound.removeprefix("-").split("/"))) > MAX_DIGITS:
+        raise NotApplicable(f"a bound in this certificate is past the limit of {MAX_DIGITS:,} digits")
 
 
 def _texts(document: object, key: str) -> list[str]:

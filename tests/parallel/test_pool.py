@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from command_line import ROOT
@@ -37,6 +38,11 @@ def test_an_error_takes_the_place_of_its_value():
     fault, value = outcomes(inverse, [0, 2], jobs=1)
     assert (type(fault), value) == (EngineError, 0.5)
     assert "ZeroDivisionError" in fault.message
+
+
+def test_a_full_disk_is_not_called_a_fault_of_ours():
+    (fault,) = outcomes(Path("/dev/full").write_text, ["text"], jobs=1)
+    assert fault.message == "the system refused a worker: No space left on device"
 
 
 def test_a_killed_workers_task_is_tried_once_more(tmp_path):

@@ -124,7 +124,7 @@ def test_an_impossible_outcome_is_no_way_out(tmp_path):
     "change, words",
     [
         (lambda d: d.update(version=2), "has version 2, and pysolve reads version 1"),
-        (lambda d: d.update(version=True), "has version true"),
+        (lambda d: d.update(version=True), "is not a whole number"),
         (lambda d: d.pop("format"), "not a certificate"),
         (lambda d: d.update(claims=[]), "makes no claim"),
         (lambda d: d.update(claims=[7]), '"player" is missing'),
@@ -251,3 +251,9 @@ def test_nothing_is_verified_against_rules_whose_answers_change():
 def test_the_limits_hold_while_a_certificate_is_read():
     with limited(1e-9), pytest.raises(pysolve.LimitReached):
         certificate_file._document(read_source(SAVED))
+
+
+@pytest.mark.parametrize("bound", ["-" + "7" * 100_001, "1/" + "7" * 100_001], ids=["above", "below"])
+def test_the_limit_on_digits_is_named(bound, tmp_path):
+    long = changed(tmp_path, lambda document: winning_rows(document).append([bound, 0, {}]))
+    assert "past the limit of 100,000 digits" in refusal("verify", "grundy.game", long)
