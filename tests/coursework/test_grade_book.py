@@ -116,3 +116,11 @@ def test_a_cluster_gives_the_same_marks(tmp_path, task):
         (True, []),
         (False, ["prunes_in_minimax"]),
     ]
+
+
+def test_a_long_list_of_ungraded_work_is_cut_short(tmp_path):
+    pysolve.exercise(tmp_path / "exercises", count=1, depth=2)
+    for number in range(12):
+        write(tmp_path, f"in/stranger{number:02}.txt", "value: 1")
+    task = write(tmp_path, "task.toml", 'kind = "trace"')
+    assert "stranger09 and 2 more" in run("grade", task, tmp_path / "in", "--jobs", 1, status=3).err

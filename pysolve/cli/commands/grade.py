@@ -3,6 +3,8 @@ import argparse
 from pysolve.cli.output import ANSWERED, LIMIT_REACHED, emit, warn
 from pysolve.coursework.grading import grade
 
+_NAMED = 10
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -25,6 +27,7 @@ def run(args: argparse.Namespace) -> int:
     for note in grades.notes:
         warn(f"warning: {note}")
     if ungraded := [mark.student for mark in grades if not mark.graded]:
-        warn(f"not graded, through no fault of the work: {', '.join(ungraded)}")
+        more = f" and {len(ungraded) - _NAMED:,} more" * (len(ungraded) > _NAMED)
+        warn(f"not graded, through no fault of the work: {', '.join(ungraded[:_NAMED])}{more}")
         return LIMIT_REACHED
     return ANSWERED
