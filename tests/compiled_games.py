@@ -3,7 +3,9 @@
 from collections import Counter
 from functools import cache
 from math import inf
+from pathlib import Path
 
+from back_ends import define
 from random_programs import random_program
 
 from pysolve.compiled.form.compiler import compile_game
@@ -11,6 +13,7 @@ from pysolve.compiled.native.engine import NativeEngine
 from pysolve.compiled.prolog.engine import PrologEngine
 from pysolve.compiled.solver import CompiledSolver, OutOfScope
 from pysolve.model.errors import RuleError
+from pysolve.model.files import bundled
 from pysolve.model.place import Place
 from pysolve.model.rules import End, Turn
 
@@ -72,3 +75,11 @@ def assert_solves(definition, engine, most=200, **limits):
     finally:
         solver.close()
     return kinds
+
+
+def example(name, **params):
+    """A bundled game, or one of those beside these tests."""
+    paths = (
+        folder / f"{name}.game" for folder in (Path(__file__).parent / "compiled/games", bundled("examples"))
+    )
+    return define(next(path for path in paths if path.exists()).read_text(), params=params)

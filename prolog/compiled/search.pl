@@ -32,6 +32,9 @@ Trouble is thrown as stopped(Code, Path), where Path has the states below
 the root. The code of a cycle is 3.
 */
 
+% Declared, as their clauses come later.
+:- multifile form:top/1, form:canonical/2, form:hopeless/2, form:expand/4.
+
 %!  use_program(+Text) is det.
 %
 %   Load the compiler's clauses in the place of any earlier ones, and

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import prod
 
 from pysolve.language.inspection import schedule
+from pysolve.language.limits import MAX_ELEMENTS
 from pysolve.language.tree import Binder, Ending, Expr, Game, Rule
 
 from . import collections, numbers, values
 from .execution import Effect, Execution
-from .graph import Term, high, low
+from .graph import Term, Unsupported, high, low
 from .logic import both, either, negate, some
 from .program import EachNumber
 from .values import Bag, Item, Span, Symbolic
@@ -17,6 +19,8 @@ from .values import Bag, Item, Span, Symbolic
 _MOST_CASES = 3000
 _LONGEST_CONSTANT_RANGE = 256
 _FEW = 4
+# Machine code cannot be interrupted while it lists the moves of one position.
+_MOST_PASSES = 10**9
 Loops = tuple[EachNumber, ...]
 
 
@@ -80,6 +84,11 @@ class Looped:
     effect: Effect | None
 
 
+def passes(loops: Loops) -> int:
+    """The most times that the innermost of these loops can run."""
+    return prod(min(high(loop.last) - low(loop.first) + 1, MAX_ELEMENTS) for loop in loops)
+
+
 @dataclass
 class Moves:
     ground: list[Effect] = field(default_factory=list)
@@ -139,7 +148,7 @@ class _Grounding:
             if length > (_LONGEST_CONSTANT_RANGE if fixed and not (in_loop or self._rolled) else _FEW):
                 number = self._run.graph.variable(low(source.first), high(source.last))
                 return (EachNumber(number, source.first, source.last),), [(1, number)]
-        options = values.ascending(source)
+        options = values.ascending(source) if isinstance(source, Bag) else values.distinct(source)
         last: Term = len(options) - 1
         varies = isinstance(source, Bag) and not all(values.is_plain(each) for _, each in options)
         if varies:
@@ -153,7 +162,7 @@ class _Grounding:
                 for (test, each), again in zip(options, repeats, strict=True)
             ]
         elif isinstance(source, Bag):
-            options = values.ascending(values.set_of(options))
+            options = values.distinct(values.set_of(options))
             last = len(options) - 1
         if len(options) <= _FEW or not (varies or self._rolled):
             return (), options
@@ -162,6 +171,10 @@ class _Grounding:
         return (EachNumber(rank, 0, last),), [picked]
 
     def _body(self, loops: Loops, guard: Term) -> None:
+        if passes(loops) > _MOST_PASSES:
+            raise Unsupported(
+                f"the move {self._rule.name} may have over {_MOST_PASSES:,} choices of arguments"
+            )
         effects, fault = self._run.effects(self._rule, guard, split=not loops)
         if loops:
             self.moves.looped.append(Looped(loops, fault, effects[0] if effects else None))

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import prod
 
 from pysolve.language.tree import Game
 
 from . import numbers, words
 from .families import Change
 from .graph import Node, Term, high, low, support
+from .grounding import passes
 from .layout import Slot
 from .logic import disjuncts, every, negate
 from .turns import Registers, Turn, cost
@@ -50,12 +50,9 @@ def _distances(registers: Registers) -> dict[Slot, int]:
 def merit(game: Game, turns: Sequence[Turn], player: int, registers: Registers) -> Term:
     """How good a state looks for the player who has just moved: by threats, score or mobility."""
     mine, theirs = turns[player], turns[1 - player]
-    lengths = (prod(high(n.last) - low(n.first) + 1 for n in looped.loops) for looped in mine.moves.looped)
-    if sum(lengths) > _MOST_SORTED:
+    if sum(passes(looped.loops) for looped in mine.moves.looped) > _MOST_SORTED:
         return 0
     if any(isinstance(mask, Node) for mask in mine.threats.values()):
-        if __import__("os").environ.get("NOTHREAT"):
-            return 0
         found = _threats(mine, theirs, registers)
     elif mine.endings.scores and not mine.flips_pieces:
         found = registers.lower(numbers.times(mine.endings.scores[-1], -1 if player else 1))

@@ -56,6 +56,8 @@ class Turn:
         self.threats: dict[Family, Term] = {}
         # The families whose moves end the game in no other way.
         self.quiet: set[Family] = set()
+        # What the threats take for granted.
+        self._premise: Term = 1
 
     @cached_property
     def legal(self) -> dict[Family, Term]:
@@ -75,7 +77,8 @@ class Turn:
     def can_win(self) -> Term:
         """Holds only if the mover can win at once."""
         wins = (words.intersect(self.legal[family], mask) for family, mask in self.threats.items())
-        return both(nonzero(words.unite(*wins)), negate(self._registers.lower(self.fault)))
+        sound = self._registers.lower(self._premise), negate(self._registers.lower(self.fault))
+        return every((nonzero(words.unite(*wins)), *sound))
 
     @cached_property
     def flips_pieces(self) -> bool:
@@ -89,21 +92,25 @@ class Turn:
             return
         lower = self._registers.lower
         allowed = _WORTH_OF_MASKS * (1 + len(needed([lower(each.over) for each in endings])))
+        # An ending that is tested only after this player's move might hold already, in a start made by hand.
+        untested = (holds for holds, _ in endings[1 - self.player].clauses if isinstance(holds, Node))
+        premises = [negate(holds) for holds in untested if holds not in self.facts]
+        facts = self.facts | {node: fact for premise in premises for node, fact in implied(premise).items()}
         threats, quiet = {}, set()
         for family in self.families:
             outlooks = {
-                lane: self._outlook(member.effect, endings) for lane, member in family.members.items()
+                lane: self._outlook(member.effect, endings, facts) for lane, member in family.members.items()
             }
             threats[family] = lower(words.pack({lane: wins for lane, (wins, _) in outlooks.items()}))
-            if all(otherwise == 0 for _, otherwise in outlooks.values()):
+            if not premises and all(otherwise == 0 for _, otherwise in outlooks.values()):
                 quiet.add(family)
             if cost(*threats.values()) > allowed:
                 return
-        self.threats, self.quiet = threats, quiet
+        self.threats, self.quiet, self._premise = threats, quiet, every(premises)
 
-    def _outlook(self, move: Effect, endings: Sequence[Endings]) -> tuple[Term, Term]:
+    def _outlook(self, move: Effect, endings: Sequence[Endings], facts: dict[Node, int]) -> tuple[Term, Term]:
         """Whether the move wins at once, and whether it ends the game or goes wrong in some other way."""
-        after = self._registers.after(move.changes, self.facts).apply
+        after = self._registers.after(move.changes, facts).apply
         wins, otherwise = [], []
         for player, each in enumerate(endings):
             if (next_to_move := numbers.same(move.turn, player)) == 0:

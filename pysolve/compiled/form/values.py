@@ -20,6 +20,7 @@ from .logic import both, either, every, negate, some
 Symbolic = Any
 Item = tuple[Term, Symbolic]
 _LONGEST_UNROLLED = 20_000
+_MOST_OPTIONS = 100
 _sorted: "WeakKeyDictionary[object, Sequence[Item]]" = WeakKeyDictionary()
 
 
@@ -80,9 +81,30 @@ def set_of(elements: Iterable[Item]) -> Set:
     for condition, element in elements:
         if condition != 0 and is_plain(element):
             known.setdefault(element, []).append(condition)
+        elif condition != 0 and (options := _options(element)) is not None:
+            for test, option in options:
+                known.setdefault(option, []).append(both(condition, test))
         elif condition != 0:
             loose.append((condition, element))
     return Set({element: ways[0] if len(ways) == 1 else some(ways) for element, ways in known.items()}, loose)
+
+
+def _options(value: Symbolic) -> list[Item] | None:
+    """The constants that a number or tuple may be, each with its condition, if they are few."""
+    if isinstance(value, int | Node):
+        candidates = range(low(value), high(value) + 1)
+        if len(candidates) > _MOST_OPTIONS:
+            return None
+        return [(test, number) for number in candidates if (test := numbers.same(value, number)) != 0]
+    if not isinstance(value, tuple):
+        return None
+    found: list[Item] = [(1, ())]
+    for part in value:
+        options = _options(part)
+        if options is None or len(found) * len(options) > _MOST_OPTIONS:
+            return None
+        found = [(both(a, b), (*start, last)) for a, start in found for b, last in options]
+    return found
 
 
 def as_set(collection: Set | Span) -> Set:

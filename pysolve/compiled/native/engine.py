@@ -74,7 +74,9 @@ class NativeEngine(Engine):
         elif any(machine.registers.fuel <= 0 for machine in machines):
             self._fuel = min(self._fuel * 5 // 4, self.table.entries)
         self.table.used += sum(machine.registers.used for machine in machines)
-        limits.tick(sum(machine.registers.nodes for machine in machines) - before)
+        entered = sum(machine.registers.nodes for machine in machines) - before
+        self.table.searched += entered
+        limits.tick(entered)
         for machine, status in zip(machines, statuses, strict=True):
             try:
                 running[machine].send(status)

@@ -9,10 +9,12 @@ from pysolve.model.limits import budget
 from .code import MachineCode
 
 _FIRST_BUCKETS = 2**10
-_GROWTH = 4
 _HUGE_PAGE = 2**21
 # Up to this size a sparse table costs little, and it loses fewer entries.
 _CACHE = 2**22
+# A larger table is slower to reach, and the entries that save most work are kept anyway. So it grows
+# only after this many positions for each entry.
+_TURNOVER = 4
 _ENTRIES_BETWEEN_TICKS = 2**20
 # While it grows, the old table and the new both count against the limit.
 _SHARE_OF_MEMORY = 0.55
@@ -46,16 +48,18 @@ class Table:
         self._entry_bytes = entry_bytes
         self.entries = 2 * _FIRST_BUCKETS
         self.pages = Pages(self.entries * entry_bytes)
-        self.used = 0
+        # Entries in use, and positions entered since it last grew.
+        self.used = self.searched = 0
 
     @property
     def shift(self) -> int:
         return _shift(self.entries)
 
     def make_room(self, code: MachineCode) -> None:
-        if self.used * (2 if len(self.pages.bytes) > _CACHE else 8) < self.entries:
+        small = len(self.pages.bytes) <= _CACHE
+        if self.searched < self.entries * (1 / 8 if small else _TURNOVER) or 16 * self.used < self.entries:
             return
-        entries = self.entries * _GROWTH
+        entries = self.entries * (4 if small else 2)
         while entries > self.entries and entries * self._entry_bytes > budget().memory * _SHARE_OF_MEMORY:
             entries //= 2
         if entries == self.entries:
@@ -65,7 +69,7 @@ class Table:
             end = min(start + _ENTRIES_BETWEEN_TICKS, self.entries)
             code.rehash(self.pages.address, start, end, pages.address, _shift(entries))
             budget().tick(0)
-        self.pages, self.entries = pages, entries
+        self.pages, self.entries, self.searched = pages, entries, 0
 
 
 def _shift(entries: int) -> int:

@@ -47,11 +47,25 @@ declare i64 @llvm.cttz.i64(i64, i1)
 declare i64 @llvm.ctlz.i64(i64, i1)
 declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 
+; The table of the current run, which is the same for every thread.
+@current.table = internal global ptr null
+@current.shift = internal global i64 0
+
+; Most of a search is spent waiting for the table, so fetch the buckets of some moves while listing the rest.
+define internal void @foresee($Key %given) alwaysinline {
+  %table = load ptr, ptr @current.table
+  %shift = load i64, ptr @current.shift
+  %key = call $Key @canonical($Key %given)
+  %bucket = call ptr @bucket(ptr %table, i64 %shift, $Key %key)
+  call void @llvm.prefetch.p0(ptr %bucket, i32 1, i32 3, i32 1)
+  ret void
+}
+
 ; Insert a move behind those with at least its score. Without room it is only counted.
 define internal void @offer(ptr %moves, i64 %count, i64 %room, $Key %key, i64 %score) {
 entry:
   %fits = icmp slt i64 %count, %room
-  br i1 %fits, label %look, label %full
+  br i1 %fits, label %look, label %done
 look:
   %at = phi i64 [%count, %entry], [%before, %move]
   %here = getelementptr %Move, ptr %moves, i64 %at
@@ -73,8 +87,12 @@ move:
 put:
   store i64 %score, ptr %here
   store $Key %key, ptr %here.key, align 8
-  ret void
-full:
+  %soon = icmp slt i64 %at, 3
+  br i1 %soon, label %fetch, label %done
+fetch:
+  call void @foresee($Key %key)
+  br label %done
+done:
   ret void
 }
 
@@ -232,6 +250,8 @@ entry:
   %moves.room = load i64, ptr %moves.room.at
   %table = load ptr, ptr %table.at
   %shift = load i64, ptr %shift.at
+  store ptr %table, ptr @current.table
+  store i64 %shift, ptr @current.shift
   %shared.word = load i64, ptr %shared.at
   %shared = trunc i64 %shared.word to i1
   %resumed = load i64, ptr %machine
