@@ -21,32 +21,47 @@ Text is a position as position_text/2 writes it.
 
 %!  nodes(+Texts, -Nodes) is det.
 %
-%   A fault is reported in its node's place.
+%   A fault is reported in its node's place. Writing positions is the
+%   costly part, so one that comes again is given as a number: how many
+%   different positions came before it first did.
 
 nodes(Texts, Nodes) :-
-    maplist(node_reply, Texts, Nodes).
+    setup_call_cleanup(trie_new(Sent), maplist(node_reply(Sent), Texts, Nodes), trie_destroy(Sent)).
 
-node_reply(Text, Reply) :-
+node_reply(Sent, Text, Reply) :-
     text_position(Text, Position),
     Error = error(game_fault(_, _), _),
-    catch(( node(Position, Node), reply(Node, Reply) ),
+    catch(( node(Position, Node), reply(Node, Sent, Reply) ),
           Error,
           ( error_report(Error, Report), Reply = [fault, Report] )).
 
-reply(end(Payoffs, Seat), [end, Payoffs, Mover]) :-
+reply(end(Payoffs, Seat), _, [end, Payoffs, Mover]) :-
     ( Seat == none -> Mover = null ; Mover = Seat ).
-reply(turn(Seat, Moves), [turn, Seat, Pairs]) :-
-    maplist(move_reply, Moves, Pairs).
-reply(chance(Outcomes), [chance, Triples]) :-
-    maplist(outcome_reply, Outcomes, Triples).
-reply(simultaneous(Choices, Results), [simultaneous, Names, Positions]) :-
+reply(turn(Seat, Moves), Sent, [turn, Seat, Pairs]) :-
+    maplist(move_reply(Sent), Moves, Pairs).
+reply(chance(Outcomes), Sent, [chance, Triples]) :-
+    maplist(outcome_reply(Sent), Outcomes, Triples).
+reply(simultaneous(Choices, Results), Sent, [simultaneous, Names, Positions]) :-
     maplist(maplist(name_reply), Choices, Names),
-    maplist(result_reply, Results, Positions).
+    maplist(result_reply(Sent), Results, Positions).
 
-move_reply(Move-Next, [move(Move), position(Next)]).
-outcome_reply(Probability-(Move-Next), [move(Move), Probability, position(Next)]).
+move_reply(Sent, Move-Next, [move(Move), Result]) :-
+    result_reply(Sent, Move-Next, Result).
+
+outcome_reply(Sent, Probability-(Move-Next), [move(Move), Probability, Result]) :-
+    result_reply(Sent, Move-Next, Result).
+
+% The trie holds whole states, so that the Python engine never depends on a hash.
+result_reply(Sent, _-Next, Result) :-
+    Next = at(Turn, State, _),
+    (   trie_lookup(Sent, Turn-State, Number)
+    ->  Result = Number
+    ;   trie_property(Sent, value_count(Count)),
+        trie_insert(Sent, Turn-State, Count),
+        Result = position(Next)
+    ).
+
 name_reply(Move, move(Move)).
-result_reply(_-Next, position(Next)).
 position_reply(Position, position(Position)).
 
 %!  estimate_of(+Text, +Seat, -Number) is det.

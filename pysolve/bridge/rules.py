@@ -59,8 +59,12 @@ class PrologRules(Rules):
 
     def fresh_nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
         """As `nodes`, but the rules are really asked again."""
-        batches = (states[start : start + _BATCH] for start in range(0, len(states), _BATCH))
-        return [self._node(reply) for batch in batches for reply in self.worker.call("rules", "nodes", batch)]
+        found = []
+        for start in range(0, len(states), _BATCH):
+            sent: list[str] = []
+            replies = self.worker.call("rules", "nodes", states[start : start + _BATCH])
+            found += [self._node(reply, sent) for reply in replies]
+        return found
 
     def estimate(self, state: State, player: int) -> Exact:
         number: Exact = self.worker.call("rules", "estimate_of", state, player)
@@ -101,17 +105,23 @@ class PrologRules(Rules):
         seat = None if turn is None else self.players.index(turn)
         return str(self.worker.call("game", "start", given, seat))
 
-    def _node(self, reply: list[Any]) -> Node | RuleError:
+    def _node(self, reply: list[Any], sent: list[str]) -> Node | RuleError:
+        def result(position: str | int) -> str:
+            if isinstance(position, int):
+                return sent[position]
+            sent.append(position)
+            return position
+
         match reply:
             case ["turn", seat, moves]:
-                return Turn(seat, [(Move(move), state) for move, state in moves])
+                return Turn(seat, [(Move(move), result(state)) for move, state in moves])
             case ["end", payoffs, seat]:
                 return End(tuple(payoffs), seat)
             case ["chance", outcomes]:
-                return Chance([(Move(move), probability, state) for move, probability, state in outcomes])
+                return Chance([(Move(move), share, result(state)) for move, share, state in outcomes])
             case ["simultaneous", names, states]:
                 choices = [list(map(Move, moves)) for moves in names]
-                return Simultaneous(choices, dict(zip(product(*choices), states, strict=True)))
+                return Simultaneous(choices, dict(zip(product(*choices), map(result, states), strict=True)))
         fault = self.worker.error(reply[1])
         return RuleError(fault.message, fault.location, fault.hint)
 

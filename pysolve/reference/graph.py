@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from pysolve.model.components import strong_components
 from pysolve.model.errors import RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Rules, State, Turn, successors
-from pysolve.reference.components import strong_components
 
 # The owners of the positions that belong to no one player.
 END, CHANCE, EVERYONE = -1, -2, -3

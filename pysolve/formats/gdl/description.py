@@ -1,7 +1,6 @@
 """A whole game description: its relations, what each depends on, and the language's conditions on that."""
 
 from collections import defaultdict
-from graphlib import CycleError, TopologicalSorter
 
 from pysolve.formats.gdl.logic import (
     DOES,
@@ -19,8 +18,8 @@ from pysolve.formats.gdl.logic import (
     sentences,
     variables,
 )
+from pysolve.model.components import strong_components
 from pysolve.model.errors import InputError, Location
-from pysolve.model.limits import budget
 from pysolve.model.source import Source
 
 _MUST_NOT_READ = {INIT: (TRUE, DOES), LEGAL: (DOES,), GOAL: (DOES,), TERMINAL: (DOES,)}
@@ -142,20 +141,7 @@ class Description:
 
 
 def _groups(uses: dict[Signature, dict[Signature, None]]) -> list[list[Signature]]:
-    """The strongly connected components, found by merging each cycle into its first member."""
-    members = {relation: [relation] for user, used in uses.items() for relation in (user, *used)}
-    while True:
-        budget().tick(0)
-        leader = {relation: first for first, group in members.items() for relation in group}
-        graph = {
-            first: [
-                leader[used] for relation in group for used in uses.get(relation, ()) if leader[used] != first
-            ]
-            for first, group in members.items()
-        }
-        try:
-            return [members[first] for first in TopologicalSorter(graph).static_order()]
-        except CycleError as error:
-            first, *others, _ = error.args[1]
-            for other in others:
-                members[first] += members.pop(other)
+    relations = list({relation: None for user, used in uses.items() for relation in (user, *used)})
+    numbers = {relation: number for number, relation in enumerate(relations)}
+    graph = {numbers[user]: [numbers[used] for used in uses.get(user, ())] for user in relations}
+    return [[relations[number] for number in sorted(group)] for group in strong_components(graph)]
