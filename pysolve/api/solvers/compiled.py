@@ -36,6 +36,9 @@ def solver_for(session: Session, options: Options) -> Solver | None:
     game = session.definition.typed
     assert isinstance(game, Game)
     if options.engine == "native":
+        from pysolve.compiled.native.code import load_llvm
+
+        load_llvm()
         return Compiling(game, native)
     solver = DefaultSolver(game, session.rules, prolog, lambda: exact.solver_for(session, options))
     # Weakly, so that a solver which the session has forgotten takes its worker with it.

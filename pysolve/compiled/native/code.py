@@ -40,3 +40,8 @@ class MachineCode:
         # The engine's module lives in the context, so the engine must go first.
         if engine := self.__dict__.get("_engine"):
             engine.close()
+
+
+def load_llvm() -> None:
+    """Touch LLVM's own code, some 50 MiB, so that a small memory limit is not charged for it later."""
+    MachineCode("define i64 @run(ptr %p) { ret i64 0 }\ndefine void @rehash() { ret void }", optimise=True)
