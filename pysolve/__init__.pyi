@@ -1,14 +1,14 @@
 """The public names. Everything else in the package is private."""
 
+from .api.answers.result import Result as Result
+from .api.answers.strategy import Strategy as Strategy
 from .api.doctor import doctor as doctor
 from .api.examples import examples as examples
 from .api.game import Game as Game
 from .api.game import Position as Position
 from .api.loading import load as load
 from .api.loading import loads as loads
-from .api.proving import load_certificate as load_certificate
-from .api.result import Result as Result
-from .api.strategy import Strategy as Strategy
+from .api.questions.proving import load_certificate as load_certificate
 from .api.sweeping import sweep as sweep
 from .coursework.exercises import exercise as exercise
 from .coursework.grading import grade as grade

@@ -2,15 +2,15 @@
 
 from typing import Self
 
-from pysolve.api.checking import Checking
-from pysolve.api.counting import Counting
-from pysolve.api.exporting import Exporting
-from pysolve.api.matrices import Matrices
-from pysolve.api.proving import Proving
-from pysolve.api.querying import Querying
+from pysolve.api.questions.checking import Checking
+from pysolve.api.questions.counting import Counting
+from pysolve.api.questions.exporting import Exporting
+from pysolve.api.questions.matrices import Matrices
+from pysolve.api.questions.proving import Proving
+from pysolve.api.questions.querying import Querying
+from pysolve.api.questions.showing import Showing
+from pysolve.api.questions.solving import Solving
 from pysolve.api.session import Session
-from pysolve.api.showing import Showing
-from pysolve.api.solving import Solving
 from pysolve.model.place import Place
 
 

@@ -10,12 +10,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from pysolve.api.answers.result import Result
+from pysolve.api.answers.sweep_table import Sweep, SweepRow
 from pysolve.api.loading import find_source, open_source
 from pysolve.api.outputs import check_output
 from pysolve.api.parallel import run_tasks
 from pysolve.api.ranges import MAX_ROWS, filled_in, values_of
-from pysolve.api.result import Result
-from pysolve.api.sweep_table import Sweep, SweepRow
 from pysolve.model.definition import Setup
 from pysolve.model.errors import InputError, LimitReached, PysolveError
 from pysolve.model.options import Options

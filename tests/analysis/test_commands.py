@@ -215,5 +215,5 @@ def test_the_native_engine_is_checked_unasked_only_if_it_compiles_quickly(monkey
 
     with pysolve.load("chomp.game") as game:
         assert checks_native()
-        monkeypatch.setattr("pysolve.api.checking._QUICK_COMPILE_STEPS", 0)
+        monkeypatch.setattr("pysolve.api.questions.checking._QUICK_COMPILE_STEPS", 0)
         assert not checks_native() and checks_native(engine="native")

@@ -10,7 +10,7 @@ from random_games import BruteForce, random_game, reachable, tree_values
 
 import pysolve
 from pysolve.api.game import Game
-from pysolve.api.opponent import Opponent
+from pysolve.api.play.opponent import Opponent
 from pysolve.api.session import Session
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.options import Options

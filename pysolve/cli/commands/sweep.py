@@ -1,6 +1,6 @@
 import argparse
 
-from pysolve.api.sweep_table import Sweep
+from pysolve.api.answers.sweep_table import Sweep
 from pysolve.api.sweeping import sweep
 from pysolve.cli.arguments import add_game, add_search, load_keywords, search_keywords
 from pysolve.cli.output import ANSWERED, BAD_INPUT, LIMIT_REACHED, emit, say, warn

@@ -1,6 +1,6 @@
 import argparse
 
-from pysolve.api.folding import DEFAULT_FOLD
+from pysolve.api.answers.folding import DEFAULT_FOLD
 from pysolve.api.outputs import check_output
 from pysolve.cli.arguments import add_game, add_search, opened, search_keywords
 from pysolve.cli.output import ANSWERED, emit, say

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pysolve.api.base import PositionBase
 from pysolve.api.outputs import check_output
+from pysolve.api.questions.base import PositionBase
 from pysolve.model.errors import InputError, Location, NotApplicable
 from pysolve.model.files import replacing
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from pysolve.api.result import Result
+from pysolve.api.answers.result import Result
 from pysolve.model.errors import PysolveError
 from pysolve.model.files import write_whole
 from pysolve.model.numbers import Value, show_decimal, show_value

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from pysolve.api.base import PositionBase
+from pysolve.api.questions.base import PositionBase
 from pysolve.model.errors import InputError
 from pysolve.model.numbers import digits
 

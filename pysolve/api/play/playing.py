@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
-from pysolve.api.opponent import Opponent, require_open_turns
+from pysolve.api.play.opponent import Opponent, require_open_turns
 from pysolve.api.session import Session
 from pysolve.model.errors import did_you_mean
 from pysolve.model.moves import Move, find_move

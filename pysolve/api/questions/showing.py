@@ -4,15 +4,15 @@ import random
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from pysolve.api.base import PositionBase
+from pysolve.api.questions.base import PositionBase
 from pysolve.model.errors import InputError, did_you_mean
 from pysolve.model.rules import mover
 
 if TYPE_CHECKING:
+    from pysolve.api.answers.strategy import Strategy
+    from pysolve.api.answers.tracing import Trace
     from pysolve.api.game import Position
-    from pysolve.api.responding import BestResponse, Policy
-    from pysolve.api.strategy import Strategy
-    from pysolve.api.tracing import Trace
+    from pysolve.api.play.responding import BestResponse, Policy
 
 
 class Showing(PositionBase):
@@ -29,8 +29,8 @@ class Showing(PositionBase):
 
         At most `fold` nodes are printed or drawn. `compare` also counts the work under other move orders.
         """
-        from pysolve.api.folding import DEFAULT_FOLD
-        from pysolve.api.tracing import traced
+        from pysolve.api.answers.folding import DEFAULT_FOLD
+        from pysolve.api.answers.tracing import traced
 
         options = self._session.options(**keywords)
         with self._session.working(timeout, memory):
@@ -53,8 +53,8 @@ class Showing(PositionBase):
 
         `ask` stands in for `input`. The limits apply to each move, and other keywords are those of `solve`.
         """
-        from pysolve.api.opponent import Opponent, require_open_turns
-        from pysolve.api.playing import Match
+        from pysolve.api.play.opponent import Opponent, require_open_turns
+        from pysolve.api.play.playing import Match
 
         require_open_turns(self._session, self._place, "play")
         people = {self._seat(side) for side in sides or [None]}
@@ -75,8 +75,8 @@ class Showing(PositionBase):
         That is "first", "random", a Strategy, or a function from a position to a move or to a mapping from
         moves to probabilities. It is asked once for each position, however that is reached.
         """
-        from pysolve.api.opponent import require_open_turns
-        from pysolve.api.responding import best_response
+        from pysolve.api.play.opponent import require_open_turns
+        from pysolve.api.play.responding import best_response
 
         with self._session.working(timeout, memory):
             self._session.require_steady_rules()

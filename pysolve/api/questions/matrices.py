@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pysolve.api.base import PositionBase
+from pysolve.api.questions.base import PositionBase
 
 if TYPE_CHECKING:
     from pysolve.hidden.table import Table

@@ -4,14 +4,14 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING
 
-from pysolve.api.base import PositionBase
+from pysolve.api.questions.base import PositionBase
 from pysolve.api.session import Session
 from pysolve.api.solvers import choose_solver
 from pysolve.model.errors import InputError, LimitReached, NotApplicable
 from pysolve.model.solver import Solver
 
 if TYPE_CHECKING:
-    from pysolve.api.reports import CheckReport
+    from pysolve.api.answers.reports import CheckReport
 
 # Rules that unroll further can take minutes to become machine code.
 _QUICK_COMPILE_STEPS = 100_000
@@ -51,7 +51,7 @@ class Checking(PositionBase):
 
     def _check(self, engine: str | None, limit: int, seed: int, may_shrink: bool) -> "CheckReport":
         from pysolve.analysis.checking import check
-        from pysolve.api.reports import check_report
+        from pysolve.api.answers.reports import check_report
         from pysolve.bridge.inspection import slowness_test
 
         session = self._session
@@ -68,8 +68,8 @@ class Checking(PositionBase):
 
     def _compare(self, against: object, limit: int, seed: int, may_shrink: bool) -> "CheckReport":
         from pysolve.analysis.comparing import compare
+        from pysolve.api.answers.reports import comparison_report
         from pysolve.api.loading import load
-        from pysolve.api.reports import comparison_report
         from pysolve.bridge.inspection import slowness_test
 
         with ExitStack() as closing:

@@ -4,7 +4,7 @@ import random
 from fractions import Fraction
 from itertools import accumulate
 
-from pysolve.api.base import PositionBase
+from pysolve.api.questions.base import PositionBase
 from pysolve.api.solvers import choose_solver
 from pysolve.hidden.mixing import MixingSolver
 from pysolve.model.errors import InputError, NotApplicable, did_you_mean

@@ -3,10 +3,10 @@
 import time
 from typing import Any
 
-from pysolve.api.base import PositionBase
-from pysolve.api.result import Result
+from pysolve.api.answers.result import Result
+from pysolve.api.answers.strategy import Strategy
+from pysolve.api.questions.base import PositionBase
 from pysolve.api.solvers import choose_solver
-from pysolve.api.strategy import Strategy
 from pysolve.model.errors import LimitReached
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Value, exact

@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from pysolve.api.base import PositionBase
+from pysolve.api.questions.base import PositionBase
 from pysolve.model.errors import InputError, LimitReached
 
 MAX_ANSWERS = 100_000

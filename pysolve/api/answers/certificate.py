@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pysolve.api.base import PositionBase
+from pysolve.api.questions.base import PositionBase
 from pysolve.model.errors import InputError, NotApplicable, describe_play
 from pysolve.model.moves import Move
 from pysolve.model.numbers import show_value

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from pysolve.api.base import PositionBase
-from pysolve.api.strategy import Strategy
+from pysolve.api.answers.strategy import Strategy
+from pysolve.api.questions.base import PositionBase
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move, find_move, notation
 from pysolve.model.numbers import Exact, Value, exact, show_value

@@ -4,15 +4,15 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pysolve.api.base import PositionBase
 from pysolve.api.outputs import check_output
+from pysolve.api.questions.base import PositionBase
 from pysolve.api.solvers import choose_solver
 from pysolve.model.errors import InputError
 from pysolve.model.solver import Solver
 
 if TYPE_CHECKING:
-    from pysolve.api.certificate import Certificate
-    from pysolve.api.explanation import Explanation
+    from pysolve.api.answers.certificate import Certificate
+    from pysolve.api.answers.explanation import Explanation
     from pysolve.proof.verification import Verification
 
 
@@ -41,7 +41,7 @@ class Proving(PositionBase):
         memory: int | str | None = None,
     ) -> "Verification":
         """Check a certificate, or its file, against the rules from this position. No solver runs."""
-        from pysolve.api.certificate import Certificate, origin
+        from pysolve.api.answers.certificate import Certificate, origin
         from pysolve.proof.verification import verify
 
         with self._session.working(timeout, memory):
@@ -67,7 +67,7 @@ class Proving(PositionBase):
 
         It goes `depth` moves down, or by default as far as fits on a screen.
         """
-        from pysolve.api.explanation import Explanation
+        from pysolve.api.answers.explanation import Explanation
         from pysolve.proof.argument import argue
 
         with self._session.working(timeout, memory):
@@ -81,7 +81,7 @@ class Proving(PositionBase):
     def _prove(
         self, path: str | Path | None, player: str | None, engine: str | None
     ) -> "tuple[Certificate, Verification]":
-        from pysolve.api.certificate import Certificate
+        from pysolve.api.answers.certificate import Certificate
         from pysolve.proof.certificate_file import Contents
         from pysolve.proof.prover import prove
 
@@ -116,7 +116,7 @@ class Proving(PositionBase):
 
 def load_certificate(path: str | Path) -> "Certificate":
     """Read a certificate, to play from it or to verify it. Reading does not check its claims."""
-    from pysolve.api.certificate import Certificate
+    from pysolve.api.answers.certificate import Certificate
     from pysolve.proof.certificate_file import read_certificate
 
     if not isinstance(path, str | Path):

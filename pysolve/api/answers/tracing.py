@@ -9,11 +9,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from pysolve.api.folding import MAX_FOLD, Folding
-from pysolve.api.result import Result
+from pysolve.api.answers.folding import MAX_FOLD, Folding
+from pysolve.api.answers.result import Result
+from pysolve.api.questions.solving import result_of
 from pysolve.api.session import Session
 from pysolve.api.solvers.textbook import textbook_solver
-from pysolve.api.solving import result_of
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move
 from pysolve.model.numbers import show_value

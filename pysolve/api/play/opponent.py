@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from pysolve.api.result import Result
+from pysolve.api.answers.result import Result
+from pysolve.api.questions.solving import result_of
 from pysolve.api.session import Session
 from pysolve.api.solvers import choose_solver
-from pysolve.api.solving import result_of
 from pysolve.model.errors import InputError, LimitReached, NotApplicable
 from pysolve.model.numbers import Value, show_value
 from pysolve.model.options import Options

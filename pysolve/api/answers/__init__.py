@@ -1,0 +1,1 @@
+"""What the questions return: objects that print, save and draw themselves."""

@@ -1,0 +1,1 @@
+"""The solver as a player, against people or against a fixed strategy."""

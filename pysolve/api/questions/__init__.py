@@ -1,0 +1,1 @@
+"""The methods of a position, one group of questions a file."""
