@@ -20,10 +20,15 @@ _CACHED_NODES = 200_000
 
 
 class PrologRules(Rules):
-    """`origin` is the user's file, if one of our own front ends wrote the program from it."""
+    """`origin` is the user's file, if one of our own front ends wrote the program from it.
 
-    def __init__(self, source: Source, setup: Setup, *, origin: Source | None = None) -> None:
-        self.worker = Worker(source, origin)
+    `worker` is a worker for `source` that has loaded nothing yet, in place of the usual one.
+    """
+
+    def __init__(
+        self, source: Source, setup: Setup, *, origin: Source | None = None, worker: Worker | None = None
+    ) -> None:
+        self.worker = worker or Worker(source, origin)
         self._cache: dict[str, Node] = {}
         try:
             self.warnings = self.worker.load()

@@ -5,30 +5,14 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from pysolve.bridge.rules import PrologRules, _traits
-from pysolve.coursework.runners import PrologRunner, PythonRunner
+from pysolve.coursework.runners import PythonRunner
 from pysolve.model.errors import Location, NotApplicable, RuleError
 from pysolve.model.moves import Move, find_move, unquote
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Traits, Turn
 
 
-class ScreenedRules(PrologRules):
-    """Rules in Prolog, on a worker that is confined."""
-
-    def __init__(self, runner: PrologRunner) -> None:
-        self.worker = runner
-        self._cache = {}
-        self.warnings = runner.load()
-        runner.call("admission", "guard_helpers")
-        described = runner.call("game", "describe", None, None, True)
-        self.warnings += runner.warnings(described["warnings"])
-        self.players = tuple(described["players"])
-        self.traits = _traits(described)
-        self.initial = self._start(None, None)
-
-
 class HostedRules(Rules):
-    """Rules in any other format. `hosts/rules.py` is the other half."""
+    """Rules in any format but Prolog. `hosts/rules.py` is the other half."""
 
     def __init__(self, runner: PythonRunner, description: dict[str, Any], names: Sequence[Move]) -> None:
         """`names` are the moves of the reference game."""

@@ -67,6 +67,12 @@ class PrologRunner(Worker):
         """From now on, files in the submission's folder are loaded as a student's."""
         self.call("admission", "admit", str(_folder_of(self.source)), sandbox, given)
 
+    def load(self) -> list[str]:
+        """Load the student's file as the rules of a game."""
+        warnings = super().load()
+        self.call("admission", "guard_helpers")
+        return warnings
+
     def start(self, name: str, arity: int, supply: str | Sequence[tuple[str, int]]) -> None:
         try:
             defined = self.call("submission", "load", str(self.source.path), name, arity, supply)

@@ -11,13 +11,15 @@ from pysolve.analysis.problems import Problem
 from pysolve.analysis.survey import Survey
 from pysolve.api.formats import SUFFIXES
 from pysolve.api.loading import open_source
+from pysolve.bridge.rules import PrologRules
 from pysolve.coursework.assignment import Assignment
 from pysolve.coursework.confinement import Stopped
-from pysolve.coursework.foreign_rules import HostedRules, ScreenedRules
+from pysolve.coursework.foreign_rules import HostedRules
 from pysolve.coursework.kinds.main_file import main_file
 from pysolve.coursework.marks import Counterexample, Mark, Part, clipped, part
 from pysolve.coursework.runners import PrologRunner, Runner, refusal, running
 from pysolve.coursework.submissions import Submission
+from pysolve.model.definition import Setup
 from pysolve.model.errors import PysolveError, RuleError
 from pysolve.model.moves import Move
 from pysolve.model.place import Place
@@ -61,7 +63,7 @@ class Judge:
                 mark = Mark(
                     submission.student, [part(assignment, n, True, 1, detail) for n in assignment.weights]
                 )
-        if isinstance(rules, ScreenedRules) and found.problem:
+        if isinstance(rules, PrologRules) and found.problem:
             remarks += rules.warnings[:5]
         return replace(mark, remarks=[clipped(remark) for remark in remarks + found.notes])
 
@@ -72,7 +74,7 @@ class Judge:
             return HostedRules(runner, description, list(self.move_names))
         runner.admit(assignment.sandbox)
         try:
-            return ScreenedRules(runner)
+            return PrologRules(runner.source, Setup(), worker=runner)
         except PysolveError as error:
             raise refusal(error) from None
 
