@@ -17,6 +17,7 @@ from pysolve.model.limits import Budget, limited
 # Time is counted on the processor, so that a busy machine costs nobody marks.
 # A submission that sleeps is stopped after this many times as long on the clock.
 CLOCK_FACTOR = 6
+KILLED = "its process was killed"
 # Address space that an idle Python or Prolog maps without using it.
 _IDLE_MAPPING = 2**30
 
@@ -105,6 +106,8 @@ class ConfinedProcess(Process):
             return Stopped(f"it wrote more than the limit of {self._limits.output / 2**20:,.0f} MiB")
         if status == -signal.SIGXCPU:
             return self._out_of_time()
+        if status == -signal.SIGKILL:
+            return Stopped(KILLED)
         if status is not None and status < 0:
             return Stopped(f"its process was ended by signal {-status}")
         return Stopped("it ended its own process before it answered")

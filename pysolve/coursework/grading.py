@@ -11,7 +11,7 @@ from typing import Any
 
 from pysolve.api.parallel import run_tasks
 from pysolve.coursework.assignment import Assignment, read_assignment
-from pysolve.coursework.confinement import Stopped
+from pysolve.coursework.confinement import KILLED, Stopped
 from pysolve.coursework.exercise_index import Index, read_index
 from pysolve.coursework.gradebook import Grades, write_class, write_gradescope, write_student
 from pysolve.coursework.journal import Journal
@@ -95,6 +95,9 @@ def grade_one(work: tuple[Assignment, Submission]) -> Mark:
         return mark
 
     mark = mark_of(submission)
+    # A machine that is short of memory may kill any process.
+    if KILLED in (mark.problem or ""):
+        mark = mark_of(submission)
     return with_cause(mark, submission, mark_of) if assignment.game else mark
 
 

@@ -212,3 +212,15 @@ def test_a_strategy_under_chance(tmp_path):
 def test_a_strategy_for_a_game_in_the_language(tmp_path):
     text = "choose(S, M) :- move(S, M, state(_, [A, B, C])), A xor B xor C =:= 0."
     assert marked(tmp_path, "kind = 'strategy'\ngame = 'nim.game'", text).score == 10
+
+
+def test_a_killed_submission_is_run_once_more(tmp_path):
+    dies = "import os\nos.kill(os.getpid(), 9)\n"
+    ran = repr(str(tmp_path / "ran"))
+    once = f"import os\nif not os.path.exists({ran}):\n    os.mkdir({ran})\n"
+    answer = "def choose(state):\n    return 'finish'\n"
+    assert (
+        about(tmp_path, "strategy", ROUND, f"{once}    exec({dies!r})\n{answer}", "sandbox = false").score
+        == 10
+    )
+    assert "was killed" in about(tmp_path, "strategy", ROUND, dies + answer, "sandbox = false").problem
