@@ -19,7 +19,7 @@ RACES = [
     ("mnk", {"M": 5, "N": 4, "K": 4}),
     ("domineering", {"W": 6, "H": 6}),
 ]
-# Seconds of Pascal Pons's C++ solver (win, draw or loss; no book), measured apart on the same machine.
+# Seconds of Pascal Pons's C++ solver (win, draw or loss; no book), measured separately on two shared cores.
 HAND_WRITTEN = {(6, 5): 0.43, (7, 5): 5.2, (6, 6): 17}
 SPELLINGS = sorted((Path(__file__).parent.parent / "tests/compiled/games").glob("four_*.game"))
 
