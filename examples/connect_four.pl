@@ -4,6 +4,7 @@ players([red, yellow]).
 initial(red-[[e,e,e,e], [e,e,e,e], [e,e,e,e], [e,e,e,e], [e,e,e,e]]).
 
 move(Player-Columns0, drop(X), Other-Columns) :-
+    member(X, [3, 2, 4, 1, 5]),         % central columns first, as they are usually better
     nth1(X, Columns0, Column0, Others),
     land(Column0, Player, Column),
     nth1(X, Columns, Column, Others),
