@@ -15,6 +15,7 @@
 :- use_module(loader, [load_program/4, neighbour/1]).
 :- use_module(recognition, [take_rules/5, with_advice/2]).
 :- use_module(program, [body_goal/2, mentions/1, program_clause/3]).
+:- autoload(keyboard, [forbid_input/0]).
 :- autoload(query, [read_users_term/3]).
 :- autoload(terms, [tokens_term/2]).
 
@@ -60,7 +61,7 @@ describe(Convention, Given, Thorough, object([ players-Players, defines-Names, n
                                                doubts-Doubts, notes-Notes, needs-Needs ])) :-
     loaded_module(Module),
     loaded_file(File),
-    ( Thorough == true -> Wanted = Convention ; Wanted = "native" ),
+    ( Thorough == true -> forbid_input, Wanted = Convention ; Wanted = "native" ),
     ( Given == null -> Start = none ; given_state(Given, State), Start = given(State) ),
     with_advice(Module:File, take_rules(Module, Wanted, Start, Taken, Concerns)),
     findall(Text, ( player(_, Name), player_text(Name, Text) ), Players),

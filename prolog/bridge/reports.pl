@@ -13,6 +13,10 @@
 
 games_faults:words(halted, none, "the rules called halt, which stops Prolog", [],
                    "a rule must succeed or fail; remove the call to halt").
+games_faults:words(aborted, none, "the rules called abort, which stops Prolog", [],
+                   "a rule must succeed or fail; remove the call to abort").
+games_faults:words(unstorable_state, move, "a state is a cyclic term, or holds a constraint such as dif/2", [],
+                   "a state must be a finite term; label its constrained variables").
 
 %!  error_report(+Error, -Report) is det.
 
@@ -20,6 +24,12 @@ error_report(Error, object(Pairs)) :-
     once(report(Error, Pairs)).
 
 report(error(resource_error(_), _), [kind-memory]).
+report(error(type_error(Needed, _), _), Pairs) :-
+    memberchk(Needed, [acyclic_term, free_of_attvar]),
+    report(error(game_fault(unstorable_state, none), _), Pairs).
+report(Abort, Pairs) :-
+    memberchk(Abort, ['$aborted', unwind(abort)]),
+    report(error(game_fault(aborted, none), _), Pairs).
 report(error(load_error(said(Message, File, Line, Column)), _),
        [kind-input, message-Message, file-File, line-Line, column-Column]).
 report(error(bad_text(Text, Message, Offset), _), [kind-text, message-Message, text-Text, offset-Offset]).
@@ -56,6 +66,8 @@ clause_line(Clause, File:Line) :-
 culprit(Fault, _, _, Clause) :-
     missing(Fault, Name/Arity),
     calls(Name/Arity, Clause).
+culprit(aborted, _, _, Clause) :-
+    calls(abort/0, Clause).
 culprit(halted, _, _, Clause) :-
     calls(halt/_, Clause).
 culprit(Fault, Name, Context, Clause) :-

@@ -71,6 +71,12 @@ service(File, Module) :-
 
 % From version 9.3.8, halt/1 unwinds the stack first.
 complain(unwind(halt(_))) :- !, report_halt.
+% Prolog throws an abort again once it is caught, which ends the worker.
+complain(Abort) :-
+    memberchk(Abort, ['$aborted', unwind(abort)]),
+    !,
+    error_report(Abort, Report),
+    send(["halted", Report]).
 complain(Error) :-
     error_report(Error, Report),
     send(["error", Report]).

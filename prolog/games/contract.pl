@@ -187,7 +187,8 @@ one_slip([Char|Typed], [Char|Meant]) :- one_slip(Typed, Meant).
 read_players :-
     setting(players, [first, second], Names),
     (   is_list(Names), Names \== [], ground(Names),
-        sort(Names, Distinct), length(Names, Count), length(Distinct, Count)
+        findall(Text, ( member(Name, Names), format(atom(Text), "~w", [Name]) ), Texts),
+        sort(Texts, Distinct), length(Names, Count), length(Distinct, Count)
     ->  forall(nth0(Seat, Names, Name), assertz(player(Seat, Name))),
         assertz(seats(Count))
     ;   fault(bad_players(Names))
