@@ -27,9 +27,6 @@ report(error(resource_error(_), _), [kind-memory]).
 report(error(type_error(Needed, _), _), Pairs) :-
     memberchk(Needed, [acyclic_term, free_of_attvar]),
     report(error(game_fault(unstorable_state, none), _), Pairs).
-report(Abort, Pairs) :-
-    memberchk(Abort, ['$aborted', unwind(abort)]),
-    report(error(game_fault(aborted, none), _), Pairs).
 report(error(load_error(said(Message, File, Line, Column)), _),
        [kind-input, message-Message, file-File, line-Line, column-Column]).
 report(error(bad_text(Text, Message, Offset), _), [kind-text, message-Message, text-Text, offset-Offset]).

@@ -75,7 +75,7 @@ complain(unwind(halt(_))) :- !, report_halt.
 complain(Abort) :-
     memberchk(Abort, ['$aborted', unwind(abort)]),
     !,
-    error_report(Abort, Report),
+    error_report(error(game_fault(aborted, none), _), Report),
     send(["halted", Report]).
 complain(Error) :-
     error_report(Error, Report),

@@ -5,9 +5,8 @@
 :- set_prolog_flag(optimise, true).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(heaps), [add_to_heap/4, get_from_heap/4, list_to_heap/2]).
-:- use_module(library(lists), [member/2]).
 :- use_module(graph, [predecessors/3, same_component/3, successors/2, vertex/3]).
-:- use_module(sides, [owner/3, side_graph/2, worth/3]).
+:- use_module(sides, [exit/4, owner/3, side_graph/2, worth/3]).
 
 /** <module> Who can force play out of a component, and at what gain
 
@@ -32,18 +31,13 @@ leave, and by the last move of the side that would rather stay.
 %   lowered by call(Cap, Id, Level0, Level).
 
 forced(Side, Members, Aim, Cap, Found) :-
-    findall(Event, exit(Side, Members, Aim, Event), Exits),
+    findall(Event, exit_event(Side, Members, Aim, Event), Exits),
     list_to_heap(Exits, Events),
     setup_call_cleanup(trie_new(Heard), spread(Events, work(Side, Aim, Cap, Heard), Found), trie_destroy(Heard)).
 
 % The heap gives the highest level first, and the nearest end within a level.
-exit(Side, Members, Aim, priority(Negated, Distance)-(Id-Exit)) :-
-    side_graph(Side, Graph),
-    member(Id, Members),
-    vertex(Graph, Id, Vertex),
-    successors(Vertex, Results),
-    member(Exit, Results),
-    \+ same_component(Graph, Id, Exit),
+exit_event(Side, Members, Aim, priority(Negated, Distance)-(Id-Exit)) :-
+    exit(Side, Members, Id, Exit),
     worth(Side, Exit, worth(Value, Distance, _)),
     ( Aim == gain -> Negated is -Value ; Negated = Value ),
     Negated < 0.

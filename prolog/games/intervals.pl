@@ -7,8 +7,7 @@
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(forcing, [forced/5]).
-:- use_module(graph, [same_component/3, successors/2, vertex/3]).
-:- use_module(sides, [backed_up/3, owner/3, set_worth/3, side_graph/2, value_of/3]).
+:- use_module(sides, [backed_up/3, exit/4, owner/3, set_worth/3, value_of/3]).
 :- autoload(replies, [assured/3]).
 
 /** <module> Chance inside a cycle: bounds that are always true
@@ -39,12 +38,7 @@ raise_lower_bounds(Side, Members) :-
     forall(member(Id, Members), choose_safely(Side, Id)).
 
 exit_value(Side, Members, Value) :-
-    side_graph(Side, Graph),
-    member(Id, Members),
-    vertex(Graph, Id, Vertex),
-    successors(Vertex, Results),
-    member(Exit, Results),
-    \+ same_component(Graph, Id, Exit),
+    exit(Side, Members, _, Exit),
     value_of(Side, Exit, Value).
 
 climb(Side, Members) :-

@@ -7,8 +7,8 @@
 :- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(chains, [chain_values/2]).
-:- use_module(graph, [same_component/3, successors/2, vertex/3]).
-:- use_module(sides, [backed_up/3, owner/3, side_graph/2, value_of/3, worth/3]).
+:- use_module(graph, [same_component/3, vertex/3]).
+:- use_module(sides, [backed_up/3, owner/3, result/3, side_graph/2, value_of/3, worth/3]).
 
 /** <module> What our present choices guarantee against the best reply
 
@@ -79,12 +79,6 @@ value_in(Side, Values, Id, Value) :-
     ->  Value = Found
     ;   value_of(Side, Id, Value)
     ).
-
-result(Side, Id, Next) :-
-    side_graph(Side, Graph),
-    vertex(Graph, Id, Vertex),
-    successors(Vertex, Results),
-    member(Next, Results).
 
 gains(Values, Id-_) :-
     get_assoc(Id, Values, Value),

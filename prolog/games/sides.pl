@@ -2,6 +2,8 @@
           [ new_side/4,                 % +Graph, +Team, +Unit, -Side
             side_graph/2,               % +Side, -Graph
             owner/3,                    % +Side, +Id, -Owner
+            result/3,                   % +Side, +Id, -Next
+            exit/4,                     % +Side, +Members, -Id, -Exit
             worth/3,                    % +Side, +Id, -Worth
             value_of/3,                 % +Side, +Id, -Value
             set_worth/3,                % +Side, +Id, +Worth
@@ -9,8 +11,8 @@
           ]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
-:- use_module(library(lists), [nth0/3]).
-:- use_module(graph, [graph_size/2, vertex/3]).
+:- use_module(library(lists), [member/2, nth0/3]).
+:- use_module(graph, [graph_size/2, same_component/3, successors/2, vertex/3]).
 
 /** <module> What each vertex of a graph is worth to one side
 
@@ -34,6 +36,23 @@ new_side(Graph, Team, Unit, side(Graph, Team, Unit, Worths)) :-
     functor(Worths, worths, Count).
 
 side_graph(side(Graph, _, _, _), Graph).
+
+%!  result(+Side, +Id, -Next) is nondet.
+%!  exit(+Side, +Members, -Id, -Exit) is nondet.
+%
+%   Id can lead to Next; and the member Id can leave its component for Exit.
+
+result(Side, Id, Next) :-
+    side_graph(Side, Graph),
+    vertex(Graph, Id, Vertex),
+    successors(Vertex, Results),
+    member(Next, Results).
+
+exit(Side, Members, Id, Exit) :-
+    side_graph(Side, Graph),
+    member(Id, Members),
+    result(Side, Id, Exit),
+    \+ same_component(Graph, Id, Exit).
 
 %!  worth(+Side, +Id, -Worth) is det.
 %!  value_of(+Side, +Id, -Value) is det.

@@ -17,6 +17,7 @@ from pysolve.model.errors import EngineError
 from pysolve.model.files import bundled
 from pysolve.model.limits import Budget, resident_bytes
 
+UTF8_LOCALE = {"LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"}
 _POLL_SECONDS = 0.05
 # Prolog reads and writes deep terms on the C stack, whose size only the parent shell can raise.
 _WITH_LARGE_STACK = 'ulimit -s 1048576 2>/dev/null || ulimit -s "$(ulimit -H -s)"; exec "$@"'
@@ -27,6 +28,11 @@ _WITH_LARGE_STACK = 'ulimit -s 1048576 2>/dev/null || ulimit -s "$(ulimit -H -s)
 Launch = Callable[[int, int, int], "subprocess.Popen[bytes]"]
 
 
+def import_path() -> str:
+    """A PYTHONPATH under which a child finds the same packages, whatever its folder."""
+    return os.pathsep.join(filter(os.path.isabs, sys.path))
+
+
 def _launch_worker(*pipes: int) -> "subprocess.Popen[bytes]":
     prolog = find_prolog()
     script = Path(__file__).with_name("worker_main.py")
@@ -34,8 +40,8 @@ def _launch_worker(*pipes: int) -> "subprocess.Popen[bytes]":
     environment = prolog_environment() | {
         "SWI_HOME_DIR": prolog.home,
         "LIBSWIPL_PATH": prolog.library,
-        "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
-        "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
+        **UTF8_LOCALE,
+        "PYTHONPATH": import_path(),
         # A folder that holds no init.pl and no packs of the user's.
         **dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(server.parent)),
     }

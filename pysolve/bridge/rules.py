@@ -8,11 +8,11 @@ from typing import Any
 from pysolve.bridge.codec import from_tokens, to_tokens
 from pysolve.bridge.worker import Worker
 from pysolve.model.definition import Setup
-from pysolve.model.errors import InputError, RuleError
+from pysolve.model.errors import RuleError
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Traits, Turn
+from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Traits, Turn, seat_named
 from pysolve.model.source import Source
 
 _BATCH = 500
@@ -105,9 +105,7 @@ class PrologRules(Rules):
             raise place.explain(fault) from None
 
     def _start(self, given: list[Any] | None, turn: str | None) -> str:
-        if turn is not None and turn not in self.players:
-            raise InputError(f"there is no player {turn}", hint=f"the players are {', '.join(self.players)}")
-        seat = None if turn is None else self.players.index(turn)
+        seat = None if turn is None else seat_named(turn, self.players)
         return str(self.worker.call("game", "start", given, seat))
 
     def _node(self, reply: list[Any], sent: list[str]) -> Node | RuleError:

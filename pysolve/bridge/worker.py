@@ -74,7 +74,7 @@ class Worker:
         """One of our errors, from what prolog/bridge/reports.pl wrote."""
         if report["kind"] == "memory":
             return budget().out_of_memory()
-        message = _lowercase_start(report["message"])
+        message = report["message"].replace("Syntax error: ", "syntax error: ", 1).strip()
         if report["kind"] == "text":
             typed = Source("<text>", report["text"])
             return InputError(message, typed.at_offset(min(report["offset"], len(typed.text))))
@@ -132,7 +132,3 @@ def _ask(process: Process, request: Request) -> tuple[str, Any]:
             return kind, reply
         limits.tick(reply - counted)
         counted = reply
-
-
-def _lowercase_start(message: str) -> str:
-    return message.replace("Syntax error: ", "syntax error: ", 1).strip()

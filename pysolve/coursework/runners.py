@@ -12,14 +12,13 @@ from typing import Any
 
 from pysolve.bridge.codec import read_message
 from pysolve.bridge.installation import find_prolog
+from pysolve.bridge.process import UTF8_LOCALE, import_path
 from pysolve.bridge.worker import Request, Worker
 from pysolve.coursework.confinement import ConfinedProcess, Limits, Stopped
 from pysolve.coursework.submissions import Submission, language_of
 from pysolve.model.errors import PysolveError
 from pysolve.model.files import bundled
 from pysolve.model.source import Source
-
-_LOCALE = {"LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"}
 
 
 @contextmanager
@@ -61,7 +60,7 @@ class PrologRunner(Worker):
         host = bundled("prolog") / "coursework" / "submission.pl"
         flags = ["-q", "-f", "none", "--no-packs", "--no-signals", "--no-tty", "-t", "halt"]
         command = [find_prolog().executable, *flags, "-g", "bridge_server:serve(3, 4)", str(host)]
-        self._process = self._confined = ConfinedProcess(command, _folder_of(source), limits, _LOCALE)
+        self._process = self._confined = ConfinedProcess(command, _folder_of(source), limits, UTF8_LOCALE)
 
     def admit(self, sandbox: bool, given: Sequence[tuple[str, int]] = ()) -> None:
         """From now on, files in the submission's folder are loaded as a student's."""
@@ -113,8 +112,8 @@ class PythonRunner:
         self.source = source
         self._oracle = oracle
         self._remarks: list[str] = []
-        environment = _LOCALE | {
-            "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
+        environment = UTF8_LOCALE | {
+            "PYTHONPATH": import_path(),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "OPENBLAS_NUM_THREADS": "1",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from pysolve.model.errors import NotApplicable, RuleError
+from pysolve.model.errors import InputError, NotApplicable, RuleError, did_you_mean
 from pysolve.model.moves import Move, joint_move
 from pysolve.model.numbers import Exact
 
@@ -140,6 +140,16 @@ def successors(node: Node) -> Sequence[tuple[Move, State]]:
 def mover(node: Node) -> int | None:
     """The player whose turn it is, if it is anybody's."""
     return node.player if isinstance(node, Turn | End) else None
+
+
+def seat_named(name: str, players: Sequence[str], *, suggest: bool = False) -> int:
+    """The number of the player that a user names. With `suggest`, a near miss is offered as the hint."""
+    if name not in players:
+        nearest = did_you_mean(str(name), players) if suggest else None
+        raise InputError(
+            f"there is no player {name}", hint=nearest or f"the players are {', '.join(players)}"
+        )
+    return players.index(name)
 
 
 def winner_takes(winner: int, players: int, sign: int = 1) -> tuple[Exact, ...]:

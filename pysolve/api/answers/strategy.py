@@ -7,11 +7,11 @@ from itertools import accumulate
 from pysolve.api.questions.base import PositionBase
 from pysolve.api.solvers import choose_solver
 from pysolve.hidden.mixing import MixingSolver
-from pysolve.model.errors import InputError, NotApplicable, did_you_mean
+from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.options import Options
-from pysolve.model.rules import End, Simultaneous, Turn
+from pysolve.model.rules import End, Simultaneous, Turn, seat_named
 
 
 class Strategy:
@@ -62,9 +62,8 @@ class Strategy:
 
 def _chooser(position: PositionBase, player: str | None) -> int:
     players, node = position.players, position._place.node()
-    if player is not None and player not in players:
-        hint = did_you_mean(str(player), players) or f"the players are {', '.join(players)}"
-        raise InputError(f"there is no player {player}", hint=hint)
+    if player is not None:
+        seat_named(player, players, suggest=True)
     if isinstance(node, Turn):
         if player not in (None, players[node.player]):
             raise NotApplicable(

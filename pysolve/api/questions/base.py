@@ -92,7 +92,7 @@ def _each_move(moves: Iterable[object]) -> Iterable[str]:
 def _step(place: Place, typed: str) -> Place:
     node = place.node()
     results = dict(successors(node))
-    move = Move(typed) if typed in results else find_move(typed, list(results))
+    move = find_move(typed, list(results))
     if move is not None:
         return place.child(move, results[move])
     if not results:

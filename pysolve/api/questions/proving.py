@@ -8,6 +8,7 @@ from pysolve.api.outputs import check_output
 from pysolve.api.questions.base import PositionBase
 from pysolve.api.solvers import choose_solver
 from pysolve.model.errors import InputError
+from pysolve.model.rules import seat_named
 from pysolve.model.solver import Solver
 
 if TYPE_CHECKING:
@@ -85,12 +86,8 @@ class Proving(PositionBase):
         from pysolve.proof.certificate_file import Contents
         from pysolve.proof.prover import prove
 
-        if player is not None and player not in self.players:
-            raise InputError(
-                f"there is no player {player}", hint=f"the players are {', '.join(self.players)}"
-            )
+        only = None if player is None else seat_named(player, self.players)
         check_output(path, self._session.definition.source)
-        only = None if player is None else self.players.index(player)
         claims, proved = prove(self._place, self._exact_solver(engine), only)
         certificate = Certificate(Contents(self._game_words(), self.played, self.players, claims))
         if path is not None:

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from pysolve.api.questions.base import PositionBase
-from pysolve.model.errors import InputError, did_you_mean
-from pysolve.model.rules import mover
+from pysolve.model.rules import mover, seat_named
 
 if TYPE_CHECKING:
     from pysolve.api.answers.strategy import Strategy
@@ -86,10 +85,7 @@ class Showing(PositionBase):
     def _seat(self, player: str | None) -> int:
         if player is None:
             return mover(self._place.node()) or 0
-        if player not in self.players:
-            hint = did_you_mean(str(player), self.players) or f"the players are {', '.join(self.players)}"
-            raise InputError(f"there is no player {player}", hint=hint)
-        return self.players.index(player)
+        return seat_named(player, self.players, suggest=True)
 
     def _repr_svg_(self) -> str | None:
         from pysolve.render.notebook import position_svg

@@ -13,11 +13,11 @@ from pysolve.coursework.marks import Counterexample, Mark, clipped, part
 from pysolve.coursework.runners import PrologRunner, Runner, running
 from pysolve.coursework.submissions import Submission
 from pysolve.formats.explicit import ExplicitRules
-from pysolve.model.errors import InputError, LimitReached, NotApplicable, describe_play
+from pysolve.model.errors import LimitReached, NotApplicable, describe_play
 from pysolve.model.moves import Move, find_move, notation
 from pysolve.model.numbers import Exact, exact, show_value
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Node, State, Turn, mover, successors
+from pysolve.model.rules import Chance, End, Node, State, Turn, mover, seat_named, successors
 from pysolve.model.terms import Term
 from pysolve.reference.retrograde import Retrograde
 
@@ -49,8 +49,8 @@ class Judge:
         answer = self.solver.solve_each([self.start])[0]
         self.slack = 4 * answer.error
         players, first = self.rules.players, mover(self.start.node()) or 0
-        for name in set(assignment.players) - set(players):
-            raise InputError(f"there is no player {name}", hint=f"the players are {', '.join(players)}")
+        for name in assignment.players:
+            seat_named(name, players)
         wins = not self.rules.traits.chance and max(answer.values) > self.rules.traits.par
         favoured = max(range(len(players)), key=lambda seat: (wins * answer.values[seat], seat == first))
         self.seats = [players.index(name) for name in assignment.players] or [favoured]

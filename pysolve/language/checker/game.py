@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from pysolve.model.definition import Setup
-from pysolve.model.errors import InputError, did_you_mean
+from pysolve.model.errors import did_you_mean
+from pysolve.model.rules import seat_named
 
 from ..inspection import bound
 from ..limits import MAX_PLAYERS
@@ -170,12 +171,7 @@ class _File:
                 scope.names.pop(taken, None)
             fill(start, value, scope, self.checker, chosen_cells(target, start, self.scope, self.checker))
         if setup.turn is not None:
-            players = self.checker.players.members
-            if setup.turn not in players:
-                raise InputError(
-                    f"there is no player {setup.turn}", hint=f"the players are {', '.join(players)}"
-                )
-            self.starts["turn"].cells[()] = players.index(setup.turn)
+            self.starts["turn"].cells[()] = seat_named(setup.turn, self.checker.players.members)
         for start in self.starts.values():
             check_range(start)
 
