@@ -110,8 +110,9 @@ nim_value(State, Nim) :-
 %!  alphabeta(+State, -Move, -Value, +Options) is det.
 %
 %   The textbook searches, for the player to move. Move is the first
-%   best move, or `none` where no player has one. The option is
-%   cutoff(equal), the default, or cutoff(strict).
+%   best move, or `none` where no player has one. Options chooses
+%   cutoff(equal), the default, or cutoff(strict), and may limit the
+%   search: see games/textbook.pl.
 
 minimax(State, Move, Value) :-
     question(State, Position),
@@ -131,3 +132,7 @@ alphabeta(State, Move, Value, Options) :-
 maxn(State, Move, Values) :-
     question(State, Position),
     textbook_move(maxn, [], Position, Move, Values).
+
+%!  clairvoyant(+State, -Move, -Value) is nondet.
+%
+%   An estimate for a game with views: see games/clairvoyance.pl.

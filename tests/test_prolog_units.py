@@ -1,11 +1,15 @@
 """Runs the plunit tests, and loads every file of the core. Any warning fails."""
 
+import re
 import subprocess
 
 import pytest
 from command_line import ROOT
 
 from pysolve.bridge.installation import find_prolog
+
+UNITS = sorted((ROOT / "tests/prolog").rglob("*.plt"))
+MODULES = sorted((ROOT / "prolog").rglob("*.pl"))
 
 
 def swipl(goal, *files):
@@ -14,7 +18,7 @@ def swipl(goal, *files):
     return subprocess.run(command, input="", capture_output=True, text=True, timeout=200, cwd=ROOT)
 
 
-@pytest.mark.parametrize("unit", sorted((ROOT / "tests/prolog").glob("*.plt")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("unit", UNITS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_plunit(unit):
     done = swipl("run_tests", "-l", unit)
     printed = done.stdout + done.stderr
@@ -23,6 +27,30 @@ def test_plunit(unit):
 
 
 def test_the_core_loads_without_warnings_and_calls_nothing_undefined():
-    files = ",".join(f"'{path.relative_to(ROOT)}'" for path in sorted((ROOT / "prolog").rglob("*.pl")))
+    files = ",".join(f"'{path.relative_to(ROOT)}'" for path in MODULES)
     done = swipl(f"load_files([{files}], [imports([]), if(not_loaded)]), list_undefined")
     assert done.returncode == 0 and "Warning" not in done.stderr, done.stderr
+
+
+def exports():
+    """Each module's path as use_module/1 has it, its text, and a name that it exports."""
+    for path in MODULES:
+        text = path.read_text()
+        listed = re.match(r":- module\(\w+,\s*\[(.*?)\]\)\.", text, re.DOTALL)[1]
+        for name in re.findall(r"(\w+)/\d+", re.sub(r"%.*", "", listed)):
+            yield path.relative_to(ROOT).with_suffix("").as_posix(), text, name
+
+
+def test_every_export_has_modes():
+    assert [
+        (module, name) for module, text, name in exports() if not re.search(rf"^%! +{name}\b", text, re.M)
+    ] == []
+
+
+def test_every_export_is_called_by_a_unit_that_imports_its_module():
+    units = [re.sub(r"^test\(\w+|^%.*", "", unit.read_text(), flags=re.M) for unit in UNITS]
+    assert [
+        (module, name)
+        for module, _, name in exports()
+        if not any(f"{module}'" in unit and re.search(rf"\b{name}[(,. ]", unit) for unit in units)
+    ] == []

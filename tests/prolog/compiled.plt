@@ -1,3 +1,4 @@
+:- use_module('../../prolog/bridge/compiled').
 :- use_module('../../prolog/compiled/search').
 :- use_module('../../prolog/compiled/table').
 
@@ -37,6 +38,19 @@ test(a_cycle_is_thrown, throws(stopped(3, _))) :-
     round_and_round(Text),
     use_program(Text),
     state_value(0, _).
+
+test(findings_for_python, Values-Line == [1, -1]-[7]) :-
+    take_one_or_two(Text),
+    load_form(Text, true),
+    table_size(0),
+    findings([8, 6], first, [[Won, Line, _], [Lost, _, _]]),
+    Values = [Won, Lost].
+
+test(findings_end_at_trouble, Code == 3) :-
+    round_and_round(Text),
+    load_form(Text, true),
+    findings([0, 1], first, Findings),
+    Findings = [[Code, _]].
 
 % These keys agree in their low 54 bits, and are enough to make the table grow.
 test(keys_are_never_confused, Count-Unknown == 3000-0) :-

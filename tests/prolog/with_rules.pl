@@ -1,5 +1,6 @@
-:- module(with_rules, [rules/1, example/1]).
+:- module(with_rules, [rules/1, example/1, playing/3]).
 :- use_module(library(readutil), [read_file_to_string/3]).
+:- use_module('../../prolog/games/session', [question/3]).
 
 /** <module> Puts one game at a time into `user`, as consulting it would
 */
@@ -17,3 +18,11 @@ example(Name) :-
     absolute_file_name(Relative, Path, [relative_to(Here)]),
     read_file_to_string(Path, Text, []),
     rules(Text).
+
+%!  playing(+Rules, +State, -Position) is det.
+%
+%   Rules is a text, or the name of an example.
+
+playing(Rules, State, Position) :-
+    ( string(Rules) -> rules(Rules) ; example(Rules) ),
+    question(State, Position, any).

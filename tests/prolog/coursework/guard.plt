@@ -1,7 +1,7 @@
-:- use_module('../../prolog/coursework/guard').
+:- use_module('../../../prolog/coursework/guard').
 :- use_module(library(plunit)).
 
-:- assertz(bridge_guard:student_module(pupil)).
+:- assertz(student_module(pupil)).
 pupil:shell(_).
 
 :- begin_tests(guard).
@@ -28,5 +28,9 @@ test(inside_a_library_predicate, error(screened(_))) :-
 
 test(printing_to_another_stream, error(screened(write/2))) :-
     permit(pupil, write(other, x)).
+
+test(a_known_library_guards_its_inner_goals, Guarded == limit(1, (true, bridge_guard:permit(pupil, Goal), Goal))) :-
+    know_library(solution_sequences),
+    guarded(pupil, limit(1, (true, Goal)), Guarded).
 
 :- end_tests(guard).

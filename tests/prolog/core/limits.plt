@@ -1,6 +1,6 @@
 :- use_module(library(plunit)).
-:- use_module('../../prolog/games').
-:- use_module(with_rules).
+:- use_module('../../../prolog/games').
+:- use_module('../with_rules').
 
 :- begin_tests(limits).
 

@@ -1,9 +1,9 @@
 :- use_module(library(plunit)).
-:- use_module('../../prolog/games/contract').
-:- use_module('../../prolog/games/numbers').
-:- use_module('../../prolog/games/positions', [node/2, position_key/2, symmetric_key/2]).
-:- use_module('../../prolog/games/session').
-:- use_module(with_rules).
+:- use_module('../../../prolog/games/contract').
+:- use_module('../../../prolog/games/numbers').
+:- use_module('../../../prolog/games/positions', [node/2, position_key/2, symmetric_key/2]).
+:- use_module('../../../prolog/games/session').
+:- use_module('../with_rules').
 
 node_of(Rules, State, Node) :-
     rules(Rules), question(State, Position, any), node(Position, Node).

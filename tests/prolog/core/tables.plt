@@ -1,0 +1,20 @@
+:- use_module('../../../prolog/games/tables').
+
+:- dynamic heard/1.
+games_tables:on_progress(Total) :- assertz(heard(Total)).
+
+filled(Name, Keys) :-
+    table_named(Name, Table), forall(member(Key, Keys), trie_insert(Table, Key, true)).
+
+:- begin_tests(tables).
+
+test(tables_are_kept_and_forgotten_by_name, Counts == [3, 1, 0]) :-
+    filled(one, [a]), filled(two, [a]), filled(one, [b]), table_entries(All),
+    forget_table(one), table_entries(Some),
+    forget_tables, table_entries(None),
+    Counts = [All, Some, None].
+
+test(progress_is_told_every_8192_nodes, Total-Heard == 8202-[8192]) :-
+    count_nodes(8191), count_node, count_nodes(10), nodes_entered(Total), findall(Each, heard(Each), Heard).
+
+:- end_tests(tables).
