@@ -13,4 +13,8 @@ def start() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(start())
+    status = start()
+    # Under -m, CPython ends by SIGINT if Ctrl-C came during an exec, as in making a dataclass, even
+    # though it was caught. The next exec clears that.
+    exec("")
+    sys.exit(status)

@@ -103,6 +103,16 @@ def test_ctrl_c(line, folder):
         assert ending(command, folder, workers) == (130, "interrupted\n")
 
 
+def test_ctrl_c_while_an_import_builds_a_dataclass(tmp_path):
+    (tmp_path / "interrupted.py").write_text(
+        "import runpy, pysolve.cli.main\n"
+        "pysolve.cli.main._run = lambda words: exec('raise KeyboardInterrupt')\n"
+        "runpy.run_module('pysolve', run_name='__main__')\n"
+    )
+    done = subprocess.run([*COMMAND[:-1], "interrupted"], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "interrupted\n")
+
+
 @pytest.mark.parametrize("line", ["solve endless.pl", "prove endless.pl -o old.proof"])
 def test_a_killed_worker(line, folder):
     with started(line, folder) as command:
