@@ -7,13 +7,13 @@ from pysolve.analysis.problems import Finding, describe, listed, show_values
 from pysolve.model.errors import NotApplicable, RuleError, describe_play
 from pysolve.model.numbers import Exact, show_value
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Turn, successors
+from pysolve.model.rules import BatchedRules, Chance, End, Node, Rules, Simultaneous, State, Turn, successors
 
 T = TypeVar("T")
 Pair = tuple[State, State]
 
 
-class Lockstep(Rules):
+class Lockstep(BatchedRules):
     """A state is a pair of states. Players and move order are those of the left rules.
 
     `names` are what messages call the two sides. Players are matched by name if both sides
@@ -30,12 +30,6 @@ class Lockstep(Rules):
 
     def place(self, left: Place, right: State) -> Place:
         return Place(self, (left.state, right), left.parent, left.move)
-
-    def node(self, state: Pair) -> Node:
-        (node,) = self.nodes([state])
-        if isinstance(node, RuleError):
-            raise node
-        return node
 
     def nodes(self, states: Sequence[Pair]) -> list[Node | RuleError]:
         lefts = self.left.nodes([left for left, _ in states])

@@ -10,7 +10,7 @@ from typing import Any
 
 from pysolve.model.errors import InputError
 from pysolve.model.moves import Move, quote
-from pysolve.model.numbers import simplest
+from pysolve.model.numbers import fraction_from_json, simplest
 from pysolve.model.terms import String, Term, Variable, term_text
 
 _ESCAPES = {code: f"\\x{code:x}\\" for code in (*range(32), 127)} | {ord('"'): '\\"', ord("\\"): "\\\\"}
@@ -39,10 +39,7 @@ def argument_text(value: Any) -> str:
 
 
 def _number_or_object(pairs: dict[str, Any]) -> Any:
-    if "/" in pairs:
-        top, bottom = pairs["/"]
-        return simplest(Fraction(int(top, 16), int(bottom, 16)))
-    return pairs
+    return simplest(fraction_from_json(pairs)) if "/" in pairs else pairs
 
 
 _DECODER = json.JSONDecoder(strict=False, object_hook=_number_or_object)

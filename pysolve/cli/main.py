@@ -12,7 +12,7 @@ from importlib import import_module
 from pysolve import __version__
 from pysolve.cli.output import BAD_INPUT, INTERRUPTED, LIMIT_REACHED, print_json, warn
 from pysolve.cli.progress import terminal_watcher
-from pysolve.model.errors import InputError, LimitReached, PysolveError, did_you_mean
+from pysolve.model.errors import InputError, LimitReached, PysolveError, did_you_mean, reason_of
 from pysolve.model.limits import limited
 
 COMMANDS = {
@@ -106,5 +106,5 @@ def _system_failure(error: OSError) -> int:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     if isinstance(error, BrokenPipeError):
         return 128 + signal.SIGPIPE
-    warn(f"{error.filename or 'cannot write the output'}: {(error.strerror or str(error)).lower()}")
+    warn(f"{error.filename or 'cannot write the output'}: {reason_of(error)}")
     return BAD_INPUT

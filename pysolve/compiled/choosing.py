@@ -1,6 +1,7 @@
 """The solver for each engine, and what takes over when a search meets something that it cannot handle."""
 
 import random
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
@@ -28,16 +29,8 @@ _SECONDS_BEFORE_HINT = 4.0
 _HINT = "this game can be compiled to machine code: --engine native is usually many times faster"
 
 
-class Compiling(Solver):
-    """Answers with the compiled rules, and raises NotApplicable for a game that they cannot solve.
-
-    It starts again without a declared symmetry that a line of play shows to be false.
-    """
-
-    def __init__(self, game: Game, make_engine: Callable[[Program], Engine], steps: int = MAX_STEPS) -> None:
-        self._game, self._make_engine, self._steps = game, make_engine, steps
-        self._solver = self._compile(trust_symmetry=True)
-        self.engine = self._solver.engine
+class _Relay(Solver):
+    """Puts every question through `_ask`, which chooses who answers."""
 
     def solve(self, place: Place) -> Answer:
         return self._ask(lambda solver: solver.solve(place))
@@ -47,6 +40,21 @@ class Compiling(Solver):
 
     def solve_moves(self, place: Place) -> list[Answer]:
         return self._ask(lambda solver: solver.solve_moves(place))
+
+    @abstractmethod
+    def _ask(self, question: Question[Reply]) -> Reply: ...
+
+
+class Compiling(_Relay):
+    """Answers with the compiled rules, and raises NotApplicable for a game that they cannot solve.
+
+    It starts again without a declared symmetry that a line of play shows to be false.
+    """
+
+    def __init__(self, game: Game, make_engine: Callable[[Program], Engine], steps: int = MAX_STEPS) -> None:
+        self._game, self._make_engine, self._steps = game, make_engine, steps
+        self._solver = self._compile(trust_symmetry=True)
+        self.engine = self._solver.engine
 
     def close(self) -> None:
         self._solver.close()
@@ -80,7 +88,7 @@ class _Impatient(Watcher):
         raise _Outgrown
 
 
-class DefaultSolver(Solver):
+class DefaultSolver(_Relay):
     """Compiled Prolog where that pays, and otherwise the general Prolog core, which takes any game."""
 
     engine = "prolog"
@@ -104,13 +112,7 @@ class DefaultSolver(Solver):
     def solve(self, place: Place) -> Answer:
         if self._may_hint:
             budget().after(_SECONDS_BEFORE_HINT, self._hint)
-        return self._ask(lambda solver: solver.solve(place))
-
-    def solve_each(self, places: Sequence[Place]) -> list[Answer]:
-        return self._ask(lambda solver: solver.solve_each(places))
-
-    def solve_moves(self, place: Place) -> list[Answer]:
-        return self._ask(lambda solver: solver.solve_moves(place))
+        return super().solve(place)
 
     def close(self) -> None:
         if self._compiled:

@@ -17,7 +17,7 @@ from pysolve.coursework.roster import MAX_STUDENTS, Student, read_roster
 from pysolve.model.errors import InputError, Location
 from pysolve.model.files import write_whole
 from pysolve.model.limits import budget, limited
-from pysolve.model.numbers import Exact, exact, show_value
+from pysolve.model.numbers import Exact, counted, exact, show_value
 from pysolve.model.source import read_source
 
 
@@ -59,7 +59,7 @@ class Exercises:
         least, most = (pick(len(each.leaves) for each in self) for pick in (min, max))
         work = f"{least} to {most}" if least < most else least
         return (
-            f"{len(self):,} exercise{'s' * (len(self) > 1)}, in which alpha-beta reads {work} leaves\n"
+            f"{counted(len(self), 'exercise')}, in which alpha-beta reads {work} leaves\n"
             f"to hand out: {self.folder / 'worksheets'}\nto keep:     {self.folder / 'keys'}"
         )
 

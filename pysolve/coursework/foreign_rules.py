@@ -8,10 +8,10 @@ from typing import Any
 from pysolve.coursework.runners import PythonRunner
 from pysolve.model.errors import Location, NotApplicable, RuleError
 from pysolve.model.moves import Move, find_move, unquote
-from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Traits, Turn
+from pysolve.model.rules import BatchedRules, Chance, End, Node, Simultaneous, State, Traits, Turn
 
 
-class HostedRules(Rules):
+class HostedRules(BatchedRules):
     """Rules in any format but Prolog. `hosts/rules.py` is the other half."""
 
     def __init__(self, runner: PythonRunner, description: dict[str, Any], names: Sequence[Move]) -> None:
@@ -22,12 +22,6 @@ class HostedRules(Rules):
         self.players = tuple(description["players"])
         self.traits = Traits(**description["traits"])
         self.initial = 0
-
-    def node(self, state: State) -> Node:
-        (node,) = self.nodes([state])
-        if isinstance(node, RuleError):
-            raise node
-        return node
 
     def nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
         if missing := [state for state in states if state not in self._known]:

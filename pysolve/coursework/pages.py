@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pysolve.model.errors import InputError, Location
+from pysolve.model.errors import InputError, Location, reason_of
 
 
 def page(template: str, *, svg: str = "", **content: Any) -> str:
@@ -19,8 +19,7 @@ def make_folder(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
-        reason = str(getattr(error, "strerror", None) or error).lower()
-        raise InputError(f"cannot make this folder: {reason}", Location(str(folder))) from None
+        raise InputError(f"cannot make this folder: {reason_of(error)}", Location(str(folder))) from None
     return folder
 
 

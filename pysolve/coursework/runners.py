@@ -6,7 +6,6 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from pysolve.coursework.confinement import ConfinedProcess, Limits, Stopped
 from pysolve.coursework.submissions import Submission, language_of
 from pysolve.model.errors import PysolveError
 from pysolve.model.files import bundled
+from pysolve.model.numbers import fraction_to_json
 from pysolve.model.source import Source
 
 
@@ -136,7 +136,7 @@ class PythonRunner:
         message: Any = [name, *arguments]
         while True:
             with self._process.turn() as budget:
-                self._process.send(json.dumps(message, default=_fraction) + "\n", budget)
+                self._process.send(json.dumps(message, default=fraction_to_json) + "\n", budget)
                 kind, reply = read_message(self._process.receive(budget))
                 if kind == "memory":
                     raise budget.out_of_memory()
@@ -149,7 +149,3 @@ class PythonRunner:
 
 
 Runner = PrologRunner | PythonRunner
-
-
-def _fraction(number: Fraction) -> dict[str, list[str]]:
-    return {"/": [f"{number.numerator:x}", f"{number.denominator:x}"]}

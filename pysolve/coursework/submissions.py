@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from pysolve.api.formats import SUFFIXES
-from pysolve.model.errors import InputError, Location
+from pysolve.model.errors import InputError, Location, reason_of
 from pysolve.model.source import decode
 
 MAX_BYTES = 4 * 2**20
@@ -55,7 +55,7 @@ def read_submissions(
             _in_folder(path, {each.resolve() for each in skip}) if path.is_dir() else _in_zip(path)
         )
     except _UNREADABLE as error:
-        raise InputError(f"cannot read the submissions: {_reason(error)}", Location(str(path))) from None
+        raise InputError(f"cannot read the submissions: {reason_of(error)}", Location(str(path))) from None
     if single:
         return [_gather(name, entries)]
     # Zipping a folder puts that folder at the top of the archive.
@@ -98,7 +98,7 @@ def _gather(student: str, entries: Sequence[Entry]) -> Submission:
             except InputError:
                 submission.others.append(f"{name} (which is not text)")
     except _UNREADABLE as error:
-        return Submission(student, problem=f"it cannot be read: {_reason(error)}")
+        return Submission(student, problem=f"it cannot be read: {reason_of(error)}")
     return submission
 
 
@@ -175,7 +175,3 @@ def _is_zip(name: str) -> bool:
 
 def _is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _LITTER
-
-
-def _reason(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error).lower()

@@ -92,6 +92,11 @@ def describe_play(moves: Sequence[str]) -> str:
     return ", ".join([*moves[:half], f"... {len(moves) - 2 * half:,} more ...", *moves[-half:]])
 
 
+def reason_of(error: Exception) -> str:
+    """Why the system refused, without the number and the path that an OSError prints."""
+    return str(getattr(error, "strerror", None) or error).lower()
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str | None:
     """A hint that names the nearest known word, if one is near."""
     nearest = get_close_matches(word, list(known), n=1)

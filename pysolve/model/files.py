@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from pysolve.model.errors import InputError, Location
+from pysolve.model.errors import InputError, Location, reason_of
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -39,8 +39,7 @@ def replacing(path: str | Path) -> Iterator[TextIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        reason = (error.strerror or str(error)).lower()
-        raise InputError(f"cannot write this file: {reason}", Location(str(path))) from None
+        raise InputError(f"cannot write this file: {reason_of(error)}", Location(str(path))) from None
 
 
 def write_whole(path: str | Path, text: str) -> None:

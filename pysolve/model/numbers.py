@@ -1,6 +1,7 @@
 """Exact numbers, and how values are written."""
 
 import math
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -51,3 +52,18 @@ def show_decimal(value: Exact) -> str:
     scaled = round(value * 10**DECIMALS)
     whole, rest = divmod(abs(scaled), 10**DECIMALS)
     return f"{'-' if scaled < 0 else ''}{digits(whole)}.{rest:0{DECIMALS}}"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 move`, or `1,200 moves`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def fraction_to_json(number: Fraction) -> dict[str, list[str]]:
+    """As our processes send it: in hexadecimal, where `int` reads any number of digits."""
+    return {"/": [f"{number.numerator:x}", f"{number.denominator:x}"]}
+
+
+def fraction_from_json(pairs: Mapping[str, Sequence[str]]) -> Fraction:
+    top, bottom = pairs["/"]
+    return Fraction(int(top, 16), int(bottom, 16))

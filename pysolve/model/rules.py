@@ -126,6 +126,19 @@ class Rules(ABC):
         return None
 
 
+class BatchedRules(Rules):
+    """Rules that are asked about many states at a time, so that one state is a batch of one."""
+
+    def node(self, state: State) -> Node:
+        (node,) = self.nodes([state])
+        if isinstance(node, RuleError):
+            raise node
+        return node
+
+    @abstractmethod
+    def nodes(self, states: Sequence[State]) -> list[Node | RuleError]: ...
+
+
 def successors(node: Node) -> Sequence[tuple[Move, State]]:
     """Every move of a node with its result, whoever chooses it."""
     if isinstance(node, Turn):

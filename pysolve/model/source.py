@@ -4,7 +4,7 @@ import codecs
 from dataclasses import dataclass
 from pathlib import Path
 
-from pysolve.model.errors import InputError, Location
+from pysolve.model.errors import InputError, Location, reason_of
 
 MAX_FILE_BYTES = 64 * 2**20
 
@@ -52,8 +52,7 @@ def read_source(path: str | Path, max_bytes: int = MAX_FILE_BYTES) -> Source:
         with open(path, "rb") as file:
             content = file.read(max_bytes + 1)
     except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or str(error)
-        raise InputError(f"cannot read this file: {reason.lower()}", Location(name)) from None
+        raise InputError(f"cannot read this file: {reason_of(error)}", Location(name)) from None
     if len(content) > max_bytes:
         raise _too_large(name, max_bytes)
     return Source(name, decode(content, name), Path(path).absolute())

@@ -6,7 +6,7 @@ from math import inf
 
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move
-from pysolve.model.numbers import Exact, Value, show_value, simplest
+from pysolve.model.numbers import Exact, Value, counted, show_value, simplest
 from pysolve.model.options import Options
 from pysolve.model.place import Place
 from pysolve.model.rules import Traits
@@ -101,8 +101,7 @@ def _refuse_misfits(traits: Traits, options: Options) -> None:
 
 def _notes(found: Searched, options: Options) -> list[str]:
     def count(reason: str, noun: str) -> str:
-        number = found.cut_short[reason]
-        return f"{number:,} {noun}{'s' * (number != 1)}"
+        return counted(found.cut_short[reason], noun)
 
     notes = []
     if options.think is not None:

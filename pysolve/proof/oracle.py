@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from pysolve.model.errors import RuleError
-from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, exact
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, Node, Simultaneous, State, successors
 from pysolve.model.solver import Answer, Solver
 from pysolve.proof.checker import simultaneous_moves
+from pysolve.reference import graph
 
 BATCH = 500
 
@@ -41,13 +40,9 @@ class Oracle:
 
 
 def nodes_at(places: Sequence[Place]) -> list[Node]:
-    """The node of each place. A fault in the rules names the moves that reach it."""
-    budget().tick(len(places))
-    found = places[0].rules.nodes([place.state for place in places]) if places else []
+    """The node of each place. Simultaneous moves are refused."""
     nodes: list[Node] = []
-    for place, node in zip(places, found, strict=True):
-        if isinstance(node, RuleError):
-            raise node.reached_by(place.played())
+    for place, node in graph.nodes_at(places[0].rules, places) if places else ():
         if isinstance(node, Simultaneous):
             raise simultaneous_moves(place.played())
         nodes.append(node)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pysolve.model.errors import describe_play
-from pysolve.model.numbers import Value, show_value
+from pysolve.model.numbers import Value, counted, show_value
 from pysolve.proof.argument import Argument, Step
 
 _LONGEST_INLINE = 60
@@ -40,7 +40,7 @@ def conclusions(argument: Argument) -> list[str]:
     line, sentences = argument.line, []
     if line.moves:
         start = f"After {argument.why_not}, " if argument.why_not else ""
-        count = f"{len(line.moves):,} move{'s' * (len(line.moves) != 1)}"
+        count = counted(len(line.moves), "move")
         if line.is_longest:
             step = argument.root.steps[0] if argument.why_not else argument.root
             opening = f"{start}{_winner(argument, step.value)} wins within {count}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pysolve.model.numbers import Value, show_value
+from pysolve.model.numbers import Value, counted, show_value
 from pysolve.model.trace import Bound, Cut, Step, Visit, Worth
 from pysolve.render.picture import printable, short
 
@@ -89,7 +89,7 @@ def edge_text(visit: Visit) -> str:
 
 def folded_text(visit: Visit) -> str:
     below = visit.size - 1
-    return f"+{below:,} node{'s' * (below != 1)}" if visit.folded and below > 0 else ""
+    return f"+{counted(below, 'node')}" if visit.folded and below > 0 else ""
 
 
 def tree_lines(root: Visit, best: set[Visit], windows: bool) -> Iterator[str]:

@@ -36,7 +36,7 @@ def search_picture(
     return Picture(items[root], title, sentences, frames)
 
 
-def worksheet(root: Visit, title: str, caption: Sequence[str]) -> Picture:
+def worksheet(root: Visit, title: str) -> Picture:
     """The tree and its leaves in the rules' order, with nothing that the search found."""
     items = _items(root, lambda visit: sorted(visit.children, key=lambda child: child.number))
     for visit, item in items.items():
@@ -44,7 +44,7 @@ def worksheet(root: Visit, title: str, caption: Sequence[str]) -> Picture:
             # Room to write in.
             item.label = " " * 3
             item.footnote = "…" * visit.folded
-    return Picture(items[root], title, [*caption, "; ".join(_key(items))])
+    return Picture(items[root], title, ["; ".join(_key(items))])
 
 
 def _items(root: Visit, order: Callable[[Visit], Sequence[Visit]]) -> dict[Visit, Item]:

@@ -1,7 +1,7 @@
 """A solution in words."""
 
 from pysolve.model.errors import describe_play
-from pysolve.model.numbers import show_value
+from pysolve.model.numbers import counted, show_value
 from pysolve.model.result import Solution
 
 _ASSUMPTIONS = {"symmetry": "the declared symmetry", "parts": "the declared parts"}
@@ -24,7 +24,7 @@ def summary(solution: Solution) -> str:
     if solution.assumes:
         claims = " and ".join(_ASSUMPTIONS.get(claim, claim) for claim in solution.assumes)
         lines.append(f"this assumes {claims}, which `pysolve check` tests")
-    nodes = f"{solution.nodes:,} node{'s' * (solution.nodes != 1)}"
+    nodes = counted(solution.nodes, "node")
     method = f"{solution.engine}, {solution.algorithm}"
     return "\n".join([*lines, f"{solution.status} ({method}, {nodes}, {solution.seconds:.2f} s)"])
 

@@ -2,15 +2,9 @@
 
 import pytest
 from command_line import EXAMPLES, ask, refusal, run
+from rule_files import saved
 
 GRUNDY = (EXAMPLES / "grundy.pl").read_text()
-
-
-def saved(folder, content, name="g.pl"):
-    path = folder / name
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
 
 
 @pytest.mark.parametrize(

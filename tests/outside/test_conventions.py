@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from command_line import ROOT, ask, refusal, run
+from rule_files import saved
 
 import pysolve
 from pysolve.bridge.installation import find_prolog
@@ -21,11 +22,6 @@ move(s(N, P), take(K), s(M, Q)) :- M is N - K, other(P, Q).
 MAX_MIN = """max_to_move(_-max). min_to_move(_-min). other(max, min). other(min, max). initial(7-max).
 move(N-P, M-Q) :- member(K, [1, 2]), M is N - K, M >= 0, other(P, Q).
 """
-
-
-def saved(folder, text):
-    (folder / "g.pl").write_text(text)
-    return folder / "g.pl"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import pytest
 from command_line import ask, refusal, run
+from rule_files import saved
 
 import pysolve
 
@@ -24,11 +25,6 @@ moves(N-P, Nexts) :- bagof(M-Q, K^( member(K, [1, 2]), M is N - K, M >= 0, other
 ONE_STEP = (
     "role(a). init(taken(1)). next(done). terminal :- true(done). goal(a, 100). cell(1). cell(2). cell(3).\n"
 )
-
-
-def saved(folder, text, name="g.pl"):
-    (folder / name).write_text(text)
-    return folder / name
 
 
 def test_the_convention_is_a_note_and_no_warning(tmp_path):

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from pysolve.api.answers.strategy import no_move_to_play
 from pysolve.api.questions.base import PositionBase
 from pysolve.model.errors import InputError, NotApplicable, describe_play
 from pysolve.model.moves import Move
 from pysolve.model.numbers import show_value
-from pysolve.model.rules import End, Turn
+from pysolve.model.rules import Turn
 from pysolve.proof.certificate_file import SIDES, Contents, write_certificate
 from pysolve.proof.verification import show_bound
 
@@ -31,8 +32,7 @@ class Certificate:
             raise InputError("this is not a position", hint=hint)
         node, played, after = position._place.node(), position.played, list(self._contents.after)
         if not isinstance(node, Turn):
-            why = "the game is over" if isinstance(node, End) else "no one player chooses here"
-            raise NotApplicable(f"there is no move to play: {why}", moves=played)
+            raise no_move_to_play(node, played)
         if position.players != list(self._contents.players):
             raise self._other_game()
         if played[: len(after)] != after:

@@ -6,6 +6,7 @@ from typing import Any
 from pysolve.analysis.checking import REFERENCE, Findings
 from pysolve.analysis.comparing import Comparison
 from pysolve.analysis.problems import Problem
+from pysolve.model.numbers import counted
 
 _FACTS = {
     "zero_sum": ("zero-sum", "not zero-sum", "zero-sum as far as seen"),
@@ -48,7 +49,7 @@ class CheckReport:
 
     def __str__(self) -> str:
         if self.problems:
-            lines = [f"{_counted(len(self.problems), 'fault')} found", *(f"\n{p}" for p in self.problems), ""]
+            lines = [f"{counted(len(self.problems), 'fault')} found", *(f"\n{p}" for p in self.problems), ""]
         else:
             lines = ["ok: no fault found" + ("" if self.complete else " in the part that was checked")]
         lines += self.notes
@@ -88,7 +89,7 @@ def _agreement(found: Findings, shared_rules: bool) -> list[str]:
     where = (
         "every position"
         if not found.random_plays
-        else f"{_counted(found.solved, 'position')} of sampled endgames"
+        else f"{counted(found.solved, 'position')} of sampled endgames"
     )
     subject = f"{' and '.join(found.solvers)} {'agree' if len(found.solvers) > 1 else 'agrees'}"
     vouched = (
@@ -103,14 +104,10 @@ def _extent(positions: int, complete: bool, random_plays: int, seed: int) -> str
     if complete:
         return "its one position" if positions == 1 else f"all {positions:,} positions"
     if not random_plays:
-        return _counted(positions, "position")
-    plays = _counted(random_plays, "random play")
+        return counted(positions, "position")
+    plays = counted(random_plays, "random play")
     sample = f"a sample of {positions:,} positions: the opening, and {plays} with seed {seed}"
     return f"{sample} (--positions looks further)"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _problem_json(problem: Problem) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.options import Options
-from pysolve.model.rules import End, Simultaneous, Turn, seat_named
+from pysolve.model.rules import End, Node, Simultaneous, Turn, seat_named
 
 
 class Strategy:
@@ -60,6 +60,11 @@ class Strategy:
         return f"<Strategy for {self._session.name}>"
 
 
+def no_move_to_play(node: Node, played: list[Move]) -> NotApplicable:
+    why = "the game is over" if isinstance(node, End) else "no one player chooses here"
+    return NotApplicable(f"there is no move to play: {why}", moves=played)
+
+
 def _chooser(position: PositionBase, player: str | None) -> int:
     players, node = position.players, position._place.node()
     if player is not None:
@@ -71,8 +76,7 @@ def _chooser(position: PositionBase, player: str | None) -> int:
             )
         return node.player
     if not isinstance(node, Simultaneous):
-        why = "the game is over" if isinstance(node, End) else "no one player chooses here"
-        raise NotApplicable(f"there is no move to play: {why}", moves=position.played)
+        raise no_move_to_play(node, position.played)
     if player is None:
         hint = f"name one, as in move(position, {players[0]!r})"
         raise NotApplicable("all the players move at once here", hint=hint, moves=position.played)

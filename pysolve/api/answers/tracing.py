@@ -16,7 +16,7 @@ from pysolve.api.session import Session
 from pysolve.api.solvers.textbook import textbook_solver
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move
-from pysolve.model.numbers import show_value
+from pysolve.model.numbers import counted, show_value
 from pysolve.model.options import Options
 from pysolve.model.place import Place
 from pysolve.model.rules import mover, successors
@@ -113,7 +113,7 @@ class Trace:
     @property
     def _work(self) -> str:
         leaves, cuts = len(self.leaves), len(self.cuts)
-        return f"{cuts:,} cut{'s' * (cuts != 1)}, " * self._windows + (
+        return f"{counted(cuts, 'cut')}, " * self._windows + (
             f"{leaves:,} {'leaf' if leaves == 1 else 'leaves'} read"
         )
 
@@ -131,7 +131,7 @@ class Trace:
                 raise NotApplicable(
                     message, hint="raise --fold, or make the tree smaller with --depth or --after"
                 )
-            return worksheet(self._root, self._game if title is None else title, [])
+            return worksheet(self._root, self._game if title is None else title)
         sure = "value" if self.result.status == "exact" else "estimate"
         verdict = f"{sure} {narration.number(self._root.worth)} for {self._whose}; {self._work}"
         title = f"{self._method} on {self._game}: {verdict}" if title is None else title

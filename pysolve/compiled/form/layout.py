@@ -222,7 +222,7 @@ class Layout:
         self.word_widths = [1]
         # The word of the key that each register lies in, and where.
         self.places = [self._place(width) for width in self.widths]
-        self._starts = [sum(self.word_widths[:word]) for word in range(len(self.word_widths))]
+        self.word_starts = [sum(self.word_widths[:word]) for word in range(len(self.word_widths))]
         self._encoders = [
             (bool(variable.axes), [storage.encoder(cell, self) for cell in range(len(variable.keys))])
             for variable, storage in self.storages.items()
@@ -265,7 +265,7 @@ class Layout:
 
     def place_in_key(self, slot: Slot) -> int:
         word, offset = self.places[slot.register]
-        return self._starts[word] + offset + slot.offset
+        return self.word_starts[word] + offset + slot.offset
 
     def key(self, state: Sequence[Value]) -> int:
         """A state of the interpreter as one number: the words, end to end."""
@@ -277,11 +277,12 @@ class Layout:
 
     def split(self, key: int) -> list[int]:
         return [
-            key >> at & words.ones(width) for at, width in zip(self._starts, self.word_widths, strict=True)
+            key >> at & words.ones(width)
+            for at, width in zip(self.word_starts, self.word_widths, strict=True)
         ]
 
     def join(self, parts: Sequence[int]) -> int:
-        return sum(map(int.__lshift__, parts, self._starts))
+        return sum(map(int.__lshift__, parts, self.word_starts))
 
     def unpack(self, key: Sequence[Term]) -> list[Term]:
         """The registers, from the words of a key."""

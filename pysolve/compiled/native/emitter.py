@@ -87,16 +87,15 @@ class _Rules:
         return self._cast("trunc", self.code.let(f"lshr {self.type} %key, {start}"), self.type, "i64")
 
     def _split(self) -> None:
-        start = 0
-        for node, width in zip(self._program.key, self._program.layout.word_widths, strict=True):
+        layout = self._program.layout
+        for node, start, width in zip(self._program.key, layout.word_starts, layout.word_widths, strict=True):
             self.code.known[node] = self.code.binary("and", self._word(start), 2**width - 1)
-            start += width
 
     def _joined(self, words: Sequence[str]) -> str:
-        key, start = "0", 0
-        for word, width in zip(words, self._program.layout.word_widths, strict=True):
+        key = "0"
+        for word, start in zip(words, self._program.layout.word_starts, strict=True):
             moved = self.code.let(f"shl {self.type} {self._cast('zext', word, 'i64', self.type)}, {start}")
-            key, start = self.code.let(f"or {self.type} {key}, {moved}"), start + width
+            key = self.code.let(f"or {self.type} {key}, {moved}")
         return key
 
     def hash(self) -> str:
@@ -126,9 +125,8 @@ class _Rules:
         code.do("br i1 %player, label %player1, label %player0")
         for player, hope in enumerate(self._program.hopes):
             code.start(f"player{player}")
-            code.known = code.known.new_child()
-            code.do(f"ret i1 {code.binary('icmp eq', code.value(hope), 0)}")
-            code.known = code.known.parents
+            with code.scope():
+                code.do(f"ret i1 {code.binary('icmp eq', code.value(hope), 0)}")
         return self._function(f"i1 @hopeless({self.type} %key, i1 %player) alwaysinline")
 
     def expand(self) -> str:
@@ -143,10 +141,9 @@ class _Rules:
         for player, blocks in enumerate(program.turns):
             code.start(f"turn{player}")
             self._player = player
-            code.known = code.known.new_child()
-            for block in blocks:
-                self._steps(block)
-            code.known = code.known.parents
+            with code.scope():
+                for block in blocks:
+                    self._steps(block)
             code.do("br label %listed")
         code.start("listed")
         best, count = code.let("load i64, ptr %best"), code.let("load i64, ptr %count")
@@ -210,9 +207,8 @@ class _Rules:
                 self._loop(loop, rest)
 
     def _inside(self, steps: Block) -> None:
-        self.code.known = self.code.known.new_child()
-        self._steps(steps)
-        self.code.known = self.code.known.parents
+        with self.code.scope():
+            self._steps(steps)
 
     def _branch(self, test: str, steps: Block, settled: Term | None) -> None:
         code = self.code
@@ -223,10 +219,11 @@ class _Rules:
         code.do(f"br label %{done}")
         code.start(settle)
         if settled is not None:
-            code.known = code.known.new_child()
-            value, best = code.value(settled), code.let("load i64, ptr %best")
-            code.do(f"store i64 {code.let(f'call i64 @llvm.smax.i64(i64 {value}, i64 {best})')}, ptr %best")
-            code.known = code.known.parents
+            with code.scope():
+                value, best = code.value(settled), code.let("load i64, ptr %best")
+                code.do(
+                    f"store i64 {code.let(f'call i64 @llvm.smax.i64(i64 {value}, i64 {best})')}, ptr %best"
+                )
         code.do(f"br label %{done}")
         code.start(done)
 

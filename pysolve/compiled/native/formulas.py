@@ -1,6 +1,8 @@
 """Formulas as LLVM instructions. Every term is an i64, and LLVM narrows the truth values itself."""
 
 from collections import ChainMap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 
 from ..form.graph import Node, Term, needed
@@ -42,6 +44,13 @@ class Function:
     def start(self, label: str) -> None:
         self.lines.append(f"{label}:")
         self.block = label
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """For code that may not run, so that nothing after it uses its values."""
+        self.known = self.known.new_child()
+        yield
+        self.known = self.known.parents
 
     def binary(self, instruction: str, one: str | int, other: str | int) -> str:
         return self.let(f"{instruction} i64 {one}, {other}")

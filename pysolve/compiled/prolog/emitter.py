@@ -48,10 +48,8 @@ class _Writer:
         self._helpers = Helpers()
         self._clauses: list[str] = []
         self._numbered = self._player = 0
-        widths = program.layout.word_widths
-        self._starts = [sum(widths[:word]) for word in range(len(widths))]
         self._formulas = Formulas((), self._helpers)
-        self._state = name(program.key[0]) if len(widths) == 1 else "State"
+        self._state = name(program.key[0]) if len(program.key) == 1 else "State"
 
     def text(self) -> str:
         header = [
@@ -66,11 +64,12 @@ class _Writer:
     def _split(self) -> list[str]:
         if len(self._program.key) == 1:
             return []
-        parts = zip(self._program.key, self._starts, self._program.layout.word_widths, strict=True)
+        layout = self._program.layout
+        parts = zip(self._program.key, layout.word_starts, layout.word_widths, strict=True)
         return [f"{name(word)} is (State >> {start}) /\\ {2**width - 1}" for word, start, width in parts]
 
     def _joined(self, words: Sequence[str]) -> str:
-        places = zip(words, self._starts, strict=True)
+        places = zip(words, self._program.layout.word_starts, strict=True)
         return " \\/ ".join(f"({word} << {start})" if start else word for word, start in places)
 
     def _canonical(self) -> str:

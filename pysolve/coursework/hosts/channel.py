@@ -5,6 +5,8 @@ import os
 from fractions import Fraction
 from typing import Any
 
+from pysolve.model.numbers import fraction_from_json, fraction_to_json
+
 _REQUESTS = os.fdopen(3, "rb")
 _REPLIES = os.fdopen(4, "w", encoding="ascii")
 
@@ -21,10 +23,10 @@ def send(kind: str, content: Any) -> None:
 
 
 def _number_or_object(pairs: dict[str, Any]) -> Any:
-    return Fraction(*(int(part, 16) for part in pairs["/"])) if "/" in pairs else pairs
+    return fraction_from_json(pairs) if "/" in pairs else pairs
 
 
 def _plain(thing: object) -> Any:
     if isinstance(thing, Fraction):
-        return {"/": [f"{thing.numerator:x}", f"{thing.denominator:x}"]}
+        return fraction_to_json(thing)
     return thing.__index__() if hasattr(thing, "__index__") else repr(thing)

@@ -49,11 +49,9 @@ class Judge:
         answer = self.solver.solve_each([self.start])[0]
         self.slack = 4 * answer.error
         players, first = self.rules.players, mover(self.start.node()) or 0
-        for name in assignment.players:
-            seat_named(name, players)
         wins = not self.rules.traits.chance and max(answer.values) > self.rules.traits.par
         favoured = max(range(len(players)), key=lambda seat: (wins * answer.values[seat], seat == first))
-        self.seats = [players.index(name) for name in assignment.players] or [favoured]
+        self.seats = [seat_named(name, players) for name in assignment.players] or [favoured]
 
     def judge(self, submission: Submission) -> Mark:
         assignment = self.assignment

@@ -54,13 +54,10 @@ class Rule:
 
 def variables(*items: Term | Condition) -> dict[Variable, None]:
     """The variables, in order of appearance."""
-    found: dict[Variable, None] = {}
-    for item in items:
-        found |= {item: None} if isinstance(item, Variable) else variables(*item.args)
-    return found
+    return dict.fromkeys(occurrences(*items))
 
 
-def occurrences(*terms: Term) -> Iterator[Variable]:
+def occurrences(*terms: Term | Condition) -> Iterator[Variable]:
     for term in terms:
         yield from (term,) if isinstance(term, Variable) else occurrences(*term.args)
 
