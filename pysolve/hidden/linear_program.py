@@ -5,6 +5,8 @@ Nothing here is trusted: it only proposes plans, which the caller holds against 
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import accumulate, chain
+from math import inf
 
 from pysolve.hidden.duel import Duel, Plan, Side
 from pysolve.hidden.elimination import CONSTANT, Equation, solve_equations
@@ -63,34 +65,32 @@ def _constraints(duel: Duel) -> tuple[list[Equation], list[Equation]]:
 def _solve_in_floats(
     duel: Duel, equal: list[Equation], at_most: list[Equation]
 ) -> tuple[list[float], list[float]] | None:
-    from scipy.optimize import linprog
-    from scipy.sparse import coo_array
+    """The unknowns, and the slack of each inequality."""
+    from highspy import Highs, HighsModelStatus
 
-    size, unbounded = duel.ours.size, 1 + len(duel.theirs.choices)
-
-    def sparse(rows: list[Equation]) -> object:
-        cells = [(i, j, float(x)) for i, row in enumerate(rows) for j, x in row.items() if j != CONSTANT]
-        i, j, factors = zip(*cells, strict=True)
-        return coo_array((factors, (i, j)), shape=(len(rows), size + unbounded))
-
-    solution = linprog(
-        [-(unknown == size) for unknown in range(size + unbounded)],
-        A_ub=sparse(at_most),
-        b_ub=[0] * len(at_most),
-        A_eq=sparse(equal),
-        b_eq=[-row.get(CONSTANT, 0) for row in equal],
-        bounds=[(0, None)] * size + [(None, None)] * unbounded,
-        method="highs-ds",
-        options={
-            "time_limit": max(budget().seconds_left(), 0.01),
-            "primal_feasibility_tolerance": _TOLERANCE,
-            "dual_feasibility_tolerance": _TOLERANCE,
-        },
-    )
-    # Status 1 is a limit, and time is the only one set.
-    if solution.status == 1:
+    highs = Highs()
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("solver", "simplex")
+    highs.setOptionValue("time_limit", max(float(budget().seconds_left()), 0.01))
+    highs.setOptionValue("primal_feasibility_tolerance", _TOLERANCE)
+    highs.setOptionValue("dual_feasibility_tolerance", _TOLERANCE)
+    least = [0.0] * duel.ours.size + [-inf] * (1 + len(duel.theirs.choices))
+    highs.addVars(len(least), least, [inf] * len(least))
+    highs.changeColCost(duel.ours.size, -1)
+    rows = [{key: float(x) for key, x in row.items() if key != CONSTANT} for row in at_most + equal]
+    totals = [-float(row.get(CONSTANT, 0)) for row in equal]
+    lower, upper = [-inf] * len(at_most) + totals, [0.0] * len(at_most) + totals
+    *starts, cells = accumulate(map(len, rows), initial=0)
+    factors = [factor for row in rows for factor in row.values()]
+    # HiGHS drops factors that are too small for it, with a warning that does not matter to a proposal.
+    highs.addRows(len(rows), lower, upper, cells, starts, list(chain(*rows)), factors)
+    highs.run()
+    if highs.getModelStatus() == HighsModelStatus.kTimeLimit:
         raise budget().out_of_time()
-    return (solution.x.tolist(), solution.slack.tolist()) if solution.success else None
+    if highs.getModelStatus() != HighsModelStatus.kOptimal:
+        return None
+    solution = highs.getSolution()
+    return list(solution.col_value), [-total for total in solution.row_value[: len(at_most)]]
 
 
 def _as_plan(side: Side, weights: Sequence[Exact], rounded: Callable[[Fraction], Fraction]) -> Plan:
