@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from pysolve.analysis.problems import Problems, listed
 from pysolve.analysis.survey import Survey
+from pysolve.graphs.explore import BATCH, CHANCE, Graph
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Value, show_decimal, show_value
 from pysolve.model.place import Place
 from pysolve.model.rules import End, Rules, Turn
 from pysolve.model.solver import Answer, Solver
-from pysolve.reference.graph import BATCH, CHANCE, Graph
 from pysolve.reference.places import place_in
 
 # A sample has this share of the limit in all, and an endgame in it at most this share of the sample.

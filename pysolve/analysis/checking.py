@@ -14,12 +14,12 @@ from pysolve.analysis.parts import check_parts, check_parts_by_moves
 from pysolve.analysis.problems import Finding, Problem, Problems
 from pysolve.analysis.survey import DEFAULT_POSITIONS, Survey
 from pysolve.analysis.symmetry import SymmetryCheck, check_mirrors
+from pysolve.graphs.explore import BATCH, Graph
 from pysolve.model.errors import LimitReached, NotApplicable, RuleError
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, successors
 from pysolve.model.solver import Solver
 from pysolve.reference.exact import ExactSolver
-from pysolve.reference.graph import BATCH, Graph
 
 REFERENCE = "the Python reference"
 # Costly tests go over this many positions at the start, and as many again spread over the rest.

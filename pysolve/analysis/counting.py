@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from pysolve.graphs.explore import END, Graph, nodes_at
 from pysolve.model.errors import InputError, NotApplicable, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.place import Place
 from pysolve.model.rules import State, successors
-from pysolve.reference.graph import END, Graph, nodes_at
 
 MAX_DEPTH = 1_000_000
 MAX_DIGITS = 200_000

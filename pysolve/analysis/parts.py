@@ -6,11 +6,11 @@ from itertools import count
 from operator import xor
 
 from pysolve.analysis.problems import Problems
+from pysolve.graphs.explore import END, Graph
 from pysolve.model.errors import RuleError
 from pysolve.model.limits import budget
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules, State, successors, winner_takes
-from pysolve.reference.graph import END, Graph
 from pysolve.reference.recursion import Recursive, run
 
 _HINT = "a move must change one part, whatever the others are"

@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
+from pysolve.graphs.explore import BATCH, nodes_at
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Simultaneous, State, Turn, successors
-from pysolve.reference.graph import BATCH, nodes_at
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
+from pysolve.graphs.explore import BATCH
 from pysolve.model.errors import InputError, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.place import Place
 from pysolve.model.rules import End, Node, Rules, State, successors
-from pysolve.reference.graph import BATCH
 
 DEFAULT_POSITIONS = 50_000
 _MOST_PLAYS = 200

@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pysolve.formats.explicit import ExplicitRules
+from pysolve.graphs.explore import CHANCE, END, Graph
 from pysolve.hidden.matrix_games import Mix, Solved, only, solve_matrix
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
@@ -17,7 +18,6 @@ from pysolve.model.moves import Move
 from pysolve.model.numbers import MAX_ERROR, Exact, show_decimal, simplest
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Turn
-from pysolve.reference.graph import CHANCE, END, Graph
 from pysolve.reference.improvement import values_by_improvement
 from pysolve.reference.loops import Loop as TurnLoop
 

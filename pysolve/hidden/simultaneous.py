@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
+from pysolve.graphs.explore import CHANCE, END, EVERYONE, Graph
 from pysolve.hidden.loops import Loop, Table
 from pysolve.hidden.matrix_games import Mix, Solved, only, saddle_point, safest_row, solve_matrix
 from pysolve.hidden.mixing import MixingSolver
@@ -16,7 +17,6 @@ from pysolve.model.numbers import Exact, simplest
 from pysolve.model.place import Place
 from pysolve.model.rules import Node, Rules, Simultaneous, Turn
 from pysolve.model.solver import Answer
-from pysolve.reference.graph import CHANCE, END, EVERYONE, Graph
 
 # The digits of a value can multiply at every round. Past this many bits, entries are rounded to the grid.
 MAX_BITS = 8192

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from pysolve.graphs import explore
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, exact
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, Node, Simultaneous, State, successors
 from pysolve.model.solver import Answer, Solver
 from pysolve.proof.checker import simultaneous_moves
-from pysolve.reference import graph
 
 BATCH = 500
 
@@ -42,7 +42,7 @@ class Oracle:
 def nodes_at(places: Sequence[Place]) -> list[Node]:
     """The node of each place. Simultaneous moves are refused."""
     nodes: list[Node] = []
-    for place, node in graph.nodes_at(places[0].rules, places) if places else ():
+    for place, node in explore.nodes_at(places[0].rules, places) if places else ():
         if isinstance(node, Simultaneous):
             raise simultaneous_moves(place.played())
         nodes.append(node)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from operator import mul
 
-from pysolve.model.components import strong_components
+from pysolve.graphs.components import strong_components
 from pysolve.model.limits import budget
 from pysolve.reference.loops import MAX, MIN, NEITHER, Choices, Loop, Solution
 

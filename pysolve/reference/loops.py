@@ -5,9 +5,9 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from pysolve.graphs.explore import CHANCE, Graph
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact
-from pysolve.reference.graph import CHANCE, Graph
 
 # A side is the sign that makes it a maximiser. Chance is neither.
 MAX, MIN, NEITHER = 1, -1, 0

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from pysolve.graphs.explore import CHANCE, END, EVERYONE, Graph
 from pysolve.model.numbers import Exact, simplest
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules
 from pysolve.reference import refusals
-from pysolve.reference.graph import CHANCE, END, EVERYONE, Graph
 from pysolve.reference.improvement import TooDense, values_by_improvement
 from pysolve.reference.intervals import Intervals
 from pysolve.reference.loops import MAX, Loop, Solution

@@ -18,7 +18,7 @@ from pysolve.formats.gdl.logic import (
     sentences,
     variables,
 )
-from pysolve.model.components import strong_components
+from pysolve.graphs.components import strong_components
 from pysolve.model.errors import InputError, Location
 from pysolve.model.source import Source
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pysolve.model.components import strong_components
+from pysolve.graphs.components import strong_components
 from pysolve.model.errors import RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move

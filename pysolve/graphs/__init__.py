@@ -1,0 +1,1 @@
+"""The graph algorithms that solvers and analyses share."""
