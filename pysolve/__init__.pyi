@@ -5,9 +5,9 @@ from .api.answers.strategy import Strategy as Strategy
 from .api.doctor import doctor as doctor
 from .api.examples import examples as examples
 from .api.game import Game as Game
-from .api.game import Position as Position
 from .api.loading import load as load
 from .api.loading import loads as loads
+from .api.position import Position as Position
 from .api.questions.proving import load_certificate as load_certificate
 from .api.sweeping import sweep as sweep
 from .coursework.exercises import exercise as exercise

@@ -1,21 +1,10 @@
-"""Games and positions, with every question that can be asked of them."""
+"""A loaded game."""
 
 from typing import Self
 
-from pysolve.api.questions.checking import Checking
-from pysolve.api.questions.counting import Counting
-from pysolve.api.questions.exporting import Exporting
-from pysolve.api.questions.matrices import Matrices
-from pysolve.api.questions.proving import Proving
-from pysolve.api.questions.querying import Querying
-from pysolve.api.questions.showing import Showing
-from pysolve.api.questions.solving import Solving
+from pysolve.api.position import Position
 from pysolve.api.session import Session
 from pysolve.model.place import Place
-
-
-class Position(Solving, Checking, Counting, Showing, Proving, Matrices, Exporting, Querying):
-    """A position of a loaded game. It never changes: `after` gives a new one."""
 
 
 class Game(Position):

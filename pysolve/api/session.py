@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from pysolve.bridge.rules import PrologRules
 from pysolve.model.definition import Definition, Setup
@@ -10,6 +10,7 @@ from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.limits import Budget, limited
 from pysolve.model.locks import PatientLock
 from pysolve.model.options import Options
+from pysolve.model.place import Place
 from pysolve.model.rules import Rules
 from pysolve.model.source import Source
 
@@ -101,3 +102,11 @@ class Session:
         setup = self.setup if definition.rules is None else Setup()
         program = Source(f"{self.name} (as Prolog)", definition.prolog())
         return PrologRules(program, setup, origin=definition.source)
+
+
+@runtime_checkable
+class Located(Protocol):
+    """A user's position, as the answers that it is later handed to see it."""
+
+    _session: Session
+    _place: Place

@@ -12,7 +12,8 @@ from typing import Any
 
 from pysolve.api.answers.result import Result
 from pysolve.api.answers.sweep_table import Sweep, SweepRow
-from pysolve.api.loading import find_source, open_source
+from pysolve.api.loading import open_source
+from pysolve.api.opening import find_source
 from pysolve.api.outputs import check_output
 from pysolve.api.parallel import run_tasks
 from pysolve.api.ranges import MAX_ROWS, filled_in, values_of

@@ -7,8 +7,8 @@ from dataclasses import fields
 from fractions import Fraction
 from typing import Any
 
-from pysolve.api.game import Position
 from pysolve.api.loading import load
+from pysolve.api.position import Position
 from pysolve.cli.output import warn
 from pysolve.model.errors import InputError
 from pysolve.model.options import ALGORITHMS, CUTOFFS, ENGINES, ORDERS, Options

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pysolve.api.loading import find_source
+from pysolve.api.opening import find_source
 from pysolve.coursework.confinement import Limits
 from pysolve.model.definition import Setup
 from pysolve.model.errors import InputError, Location, did_you_mean

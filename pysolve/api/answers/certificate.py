@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pysolve.api.answers.strategy import no_move_to_play
-from pysolve.api.questions.base import PositionBase
+from pysolve.api.session import Located
 from pysolve.model.errors import InputError, NotApplicable, describe_play
 from pysolve.model.moves import Move
 from pysolve.model.numbers import show_value
@@ -25,19 +25,20 @@ class Certificate:
     def save(self, path: str | Path) -> None:
         write_certificate(path, self._contents)
 
-    def move(self, position: PositionBase) -> Move:
+    def move(self, position: Located) -> Move:
         """The saved move for the player to move, who must have followed this strategy so far."""
-        if not isinstance(position, PositionBase):
+        if not isinstance(position, Located):
             hint = "pass the game itself, or a position from its after()"
             raise InputError("this is not a position", hint=hint)
-        node, played, after = position._place.node(), position.played, list(self._contents.after)
+        place = position._place
+        node, played, after = place.node(), place.played(), list(self._contents.after)
         if not isinstance(node, Turn):
             raise no_move_to_play(node, played)
-        if position.players != list(self._contents.players):
+        if list(place.rules.players) != list(self._contents.players):
             raise self._other_game()
         if played[: len(after)] != after:
             raise NotApplicable(f"this certificate starts after {describe_play(after)}", moves=played)
-        player = position.players[node.player]
+        player = place.rules.players[node.player]
         claims = [claim for claim in self._contents.claims if (claim.seat, claim.sign) == (node.player, 1)]
         if not claims:
             raise NotApplicable(f"this certificate has no strategy for {player}")

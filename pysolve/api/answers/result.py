@@ -1,8 +1,14 @@
 """A solution that can show itself."""
 
+import time
 from typing import Any
 
-from pysolve.model.result import Solution
+from pysolve.model.moves import Move
+from pysolve.model.numbers import Value, exact
+from pysolve.model.place import Place
+from pysolve.model.result import Outcome, Solution, rounded
+from pysolve.model.rules import End, Traits, mover
+from pysolve.model.solver import Answer, least_sure
 from pysolve.render.summary import summary
 
 
@@ -19,3 +25,56 @@ class Result(Solution):
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(str(self))
+
+
+def result_of(
+    place: Place, answer: Answer, engine: str, started: float, replies: list[Answer] | None = None
+) -> Result:
+    """An engine's answer as users see it. `replies` has an answer for the result of each move."""
+    players, node = list(place.rules.players), place.node()
+    seat = mover(node)
+    answers = [answer, *(replies or ())]
+    status = least_sure(each.status for each in answers)
+    values: list[Value] = [*answer.values, *(reply.values[seat or 0] for reply in replies or ())]
+    error = None
+    if status == "approximate":
+        floats, error = rounded(list(map(exact, values)), max(each.error for each in answers))
+        values = list(floats)
+    moves: dict[Move, Value] | None = None
+    if replies is not None:
+        names = [child.move for child in place.children() if child.move is not None]
+        moves = dict(zip(names, values[len(players) :], strict=True))
+    return Result(
+        players=players,
+        to_move=None if seat is None else players[seat],
+        status=status,
+        engine=engine,
+        algorithm=answer.algorithm,
+        nodes=answer.nodes,
+        seconds=time.monotonic() - started,
+        values=dict(zip(players, values, strict=False)),
+        outcome=_outcome(answer, seat or 0, place.rules.traits) if status == "exact" else None,
+        best_move=answer.line[0] if answer.line else None,
+        line=list(answer.line),
+        moves=moves,
+        error=error,
+        assumes=sorted({claim for each in answers for claim in each.assumes}),
+        notes=list(answer.notes),
+        details=dict(answer.details),
+        over=isinstance(node, End),
+    )
+
+
+def _outcome(answer: Answer, seat: int, traits: Traits) -> Outcome | None:
+    if len(answer.values) != 2 or sum(answer.values) != 2 * traits.par:
+        return None
+    # What maxn predicts is a guarantee only if the payoffs are sure to be opposite everywhere.
+    if (
+        traits.chance
+        or traits.hidden
+        or answer.unseen_moves
+        or (answer.algorithm == "maxn" and traits.numeric)
+    ):
+        return None
+    value = answer.values[seat]
+    return "win" if value > traits.par else "loss" if value < traits.par else "draw"

@@ -4,57 +4,62 @@ import random
 from fractions import Fraction
 from itertools import accumulate
 
-from pysolve.api.questions.base import PositionBase
+from pysolve.api.session import Located, Session
 from pysolve.api.solvers import choose_solver
 from pysolve.hidden.mixing import MixingSolver
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.options import Options
-from pysolve.model.rules import End, Node, Simultaneous, Turn, seat_named
+from pysolve.model.place import Place
+from pysolve.model.rules import End, Node, Simultaneous, Turn, seat_named, successors
 
 
 class Strategy:
     """Gets each player at least their value against any replies. Moves are worked out on demand."""
 
     def __init__(
-        self, start: PositionBase, options: Options, timeout: float | None, memory: int | str | None
+        self,
+        session: Session,
+        start: Place,
+        options: Options,
+        timeout: float | None,
+        memory: int | str | None,
     ) -> None:
-        self._session = start._session
+        self._session = session
         self._options = options
         self._limits = (timeout, memory)
         with self._session.working(*self._limits):
-            choose_solver(self._session, options).solve_each([start._place])
+            choose_solver(self._session, options).solve_each([start])
 
-    def move(
-        self, position: PositionBase, player: str | None = None, *, rng: random.Random | None = None
-    ) -> Move:
+    def move(self, position: Located, player: str | None = None, *, rng: random.Random | None = None) -> Move:
         """The move to play. Where the strategy mixes, one is drawn at random, with `rng` if it is given."""
         mix = {move: share for move, share in self.probabilities(position, player).items() if share}
         drawn = Fraction((rng or random).random()) if len(mix) > 1 else 0
         return next(move for move, total in zip(mix, accumulate(mix.values()), strict=True) if drawn < total)
 
-    def probabilities(self, position: PositionBase, player: str | None = None) -> dict[Move, Exact]:
+    def probabilities(self, position: Located, player: str | None = None) -> dict[Move, Exact]:
         """How likely each legal move is, given only what the player knows.
 
         `player` is needed only where all the players move at once.
         """
-        if not isinstance(position, PositionBase) or position._session is not self._session:
+        if not isinstance(position, Located) or position._session is not self._session:
             hint = "pass the game itself, or a position from its after()"
             raise InputError("this is not a position of the strategy's game", hint=hint)
+        place = position._place
         with self._session.working(*self._limits):
-            seat = _chooser(position, player)
+            seat = _chooser(place, player)
             solver = choose_solver(self._session, self._options)
             if isinstance(solver, MixingSolver):
-                return solver.probabilities(position._place, seat)
-            best = solver.best_move(position._place)
+                return solver.probabilities(place, seat)
+            best = solver.best_move(place)
             if best is None:
                 raise NotApplicable(
                     "this search chooses no move here",
                     hint="give a depth of at least 1",
-                    moves=position.played,
+                    moves=place.played(),
                 )
-            return {move: int(move == best) for move in position.moves()}
+            return {move: int(move == best) for move, _ in successors(place.node())}
 
     def __repr__(self) -> str:
         return f"<Strategy for {self._session.name}>"
@@ -65,19 +70,17 @@ def no_move_to_play(node: Node, played: list[Move]) -> NotApplicable:
     return NotApplicable(f"there is no move to play: {why}", moves=played)
 
 
-def _chooser(position: PositionBase, player: str | None) -> int:
-    players, node = position.players, position._place.node()
+def _chooser(place: Place, player: str | None) -> int:
+    players, node = place.rules.players, place.node()
     if player is not None:
         seat_named(player, players, suggest=True)
     if isinstance(node, Turn):
         if player not in (None, players[node.player]):
-            raise NotApplicable(
-                f"{players[node.player]} is to move here, not {player}", moves=position.played
-            )
+            raise NotApplicable(f"{players[node.player]} is to move here, not {player}", moves=place.played())
         return node.player
     if not isinstance(node, Simultaneous):
-        raise no_move_to_play(node, position.played)
+        raise no_move_to_play(node, place.played())
     if player is None:
         hint = f"name one, as in move(position, {players[0]!r})"
-        raise NotApplicable("all the players move at once here", hint=hint, moves=position.played)
+        raise NotApplicable("all the players move at once here", hint=hint, moves=place.played())
     return players.index(player)

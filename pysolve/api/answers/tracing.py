@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pysolve.api.answers.folding import MAX_FOLD, Folding
-from pysolve.api.answers.result import Result
-from pysolve.api.questions.solving import result_of
+from pysolve.api.answers.result import Result, result_of
 from pysolve.api.session import Session
 from pysolve.api.solvers.textbook import textbook_solver
 from pysolve.model.errors import InputError, NotApplicable

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from pysolve.api.answers.result import Result
-from pysolve.api.questions.solving import result_of
+from pysolve.api.answers.result import Result, result_of
 from pysolve.api.session import Session
 from pysolve.api.solvers import choose_solver
 from pysolve.model.errors import InputError, LimitReached, NotApplicable

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pysolve.api.answers.strategy import Strategy
-from pysolve.api.questions.base import PositionBase
+from pysolve.api.session import Located, Session
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move, find_move, notation
 from pysolve.model.numbers import Exact, Value, exact, show_value
@@ -16,11 +16,8 @@ from pysolve.model.rules import Chance, Node, Rules, State, Traits, Turn, succes
 from pysolve.model.solver import Answer, Status, least_sure
 from pysolve.reference.exact import ExactSolver
 
-if TYPE_CHECKING:
-    from pysolve.api.game import Position
-
-# Gives a move, or a mapping from moves to probabilities.
-Policy = Callable[["Position"], Any]
+# From a position to a move, or to a mapping from moves to probabilities.
+Policy = Callable[[Any], Any]
 _Mix = Callable[[Place, Turn], Mapping[Move, Exact]]
 
 
@@ -61,9 +58,9 @@ class BestResponse:
     # What the player is sure of against every opponent.
     guarantee: Value
     status: Status
-    _choose: Callable[["Position"], Move] = field(repr=False, compare=False)
+    _choose: Callable[[Located], Move] = field(repr=False, compare=False)
 
-    def move(self, position: "Position") -> Move:
+    def move(self, position: Located) -> Move:
         """The move to play against this opponent."""
         return self._choose(position)
 
@@ -79,10 +76,16 @@ class BestResponse:
         )
 
 
-def best_response(start: PositionBase, seat: int, opponent: Policy | Strategy | str) -> BestResponse:
-    session, place = start._session, start._place
-    theirs = _mix_of(start, opponent)
-    others = {other: theirs for other in range(len(start.players)) if other != seat}
+def best_response(
+    session: Session,
+    place: Place,
+    seat: int,
+    opponent: Policy | Strategy | str,
+    at: Callable[[Place], Located],
+) -> BestResponse:
+    """`at` makes the positions that the opponent is shown."""
+    players, theirs = place.rules.players, _mix_of(opponent, at)
+    others = {other: theirs for other in range(len(players)) if other != seat}
     cautious = ExactSolver(session.rules)
     guarantee = cautious.solve(place)
     against = _Fixed(place, others)
@@ -91,13 +94,13 @@ def best_response(start: PositionBase, seat: int, opponent: Policy | Strategy | 
     played_out = _Fixed(place, others | {seat: lambda here, _: {Move(cautious.best_move(here)): 1}})
     minimax = ExactSolver(played_out).solve(played_out.enter(place))
 
-    def choose(position: "Position") -> Move:
-        if not isinstance(position, PositionBase) or position._session is not session:
+    def choose(position: Located) -> Move:
+        if not isinstance(position, Located) or position._session is not session:
             raise InputError("this is not a position of the same game")
         with session.working():
             move = solver.best_move(against.enter(position._place))
         if move is None:
-            raise NotApplicable(f"{start.players[seat]} has no move to play here", moves=position.played)
+            raise NotApplicable(f"{players[seat]} has no move to play here", moves=position._place.played())
         return move
 
     def value(answer: Answer) -> Value:
@@ -105,10 +108,10 @@ def best_response(start: PositionBase, seat: int, opponent: Policy | Strategy | 
         return found if answer.status == "exact" else rounded([exact(found)], answer.error)[0][0]
 
     status = least_sure(answer.status for answer in (best, minimax, guarantee))
-    return BestResponse(start.players[seat], value(best), value(minimax), value(guarantee), status, choose)
+    return BestResponse(players[seat], value(best), value(minimax), value(guarantee), status, choose)
 
 
-def _mix_of(start: PositionBase, opponent: Policy | Strategy | str) -> _Mix:
+def _mix_of(opponent: Policy | Strategy | str, at: Callable[[Place], Located]) -> _Mix:
     if opponent == "first":
         return lambda _, turn: {turn.moves[0][0]: 1}
     if opponent == "random":
@@ -117,7 +120,7 @@ def _mix_of(start: PositionBase, opponent: Policy | Strategy | str) -> _Mix:
     if not callable(policy):
         hint = 'give "first", "random", a Strategy, or a function from a position to a move'
         raise InputError(f"{opponent!r} is not an opponent", hint=hint)
-    return lambda place, turn: _checked(policy(start._at(place)), place, [move for move, _ in turn.moves])
+    return lambda place, turn: _checked(policy(at(place)), place, [move for move, _ in turn.moves])
 
 
 def _checked(given: Any, place: Place, legal: list[Move]) -> dict[Move, Exact]:

@@ -1,14 +1,12 @@
 """The sizes of a game."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pysolve.api.questions.base import PositionBase
+from pysolve.analysis.counting import MAX_DIGITS, Census, Strategies, product, sequences
 from pysolve.model.errors import InputError
 from pysolve.model.numbers import digits
-
-if TYPE_CHECKING:
-    from pysolve.analysis.counting import Census, Strategies
+from pysolve.model.place import Place
 
 _GROUPED_DIGITS = 30
 
@@ -37,8 +35,6 @@ class Sizes:
         return content
 
     def __str__(self) -> str:
-        from pysolve.analysis.counting import MAX_DIGITS
-
         if self.sequences is not None:
             rows = [(f"sequences of length {n}", _shown(count)) for n, count in enumerate(self.sequences, 1)]
         else:
@@ -59,48 +55,35 @@ class Sizes:
         return f"<Sizes: {'; '.join(' '.join(line.split()) for line in str(self).splitlines())}>"
 
 
-class Counting(PositionBase):
-    def count(
-        self,
-        *,
-        depth: int | None = None,
-        strategies: bool = False,
-        timeout: float | None = None,
-        memory: int | str | None = None,
-    ) -> Sizes:
-        """How many positions, plays and tree nodes follow from here; or with `depth`, move sequences."""
-        from pysolve.analysis.counting import Census, sequences
+def count(place: Place, depth: int | None, strategies: bool) -> Sizes:
+    if depth is not None and strategies:
+        raise InputError("strategies are counted for the whole game, so they take no depth")
+    if depth is not None:
+        return Sizes(sequences=sequences(place, depth))
+    census = Census(place)
+    sizes = Sizes(census.positions, census.up_to_symmetry(), *(census.tree_size() or (None, None)))
+    if not strategies:
+        return sizes
+    counts = dict(zip(place.rules.players, _count_strategies(place, census), strict=True))
+    return replace(
+        sizes,
+        strategies={player: count.reduced for player, count in counts.items()},
+        full_strategies={player: count.full for player, count in counts.items()},
+    )
 
-        if depth is not None and strategies:
-            raise InputError("strategies are counted for the whole game, so they take no depth")
-        with self._session.working(timeout, memory):
-            if depth is not None:
-                return Sizes(sequences=sequences(self._place, depth))
-            census = Census(self._place)
-            sizes = Sizes(census.positions, census.up_to_symmetry(), *(census.tree_size() or (None, None)))
-            if not strategies:
-                return sizes
-            counts = dict(zip(self.players, self._count_strategies(census), strict=True))
-            return replace(
-                sizes,
-                strategies={player: count.reduced for player, count in counts.items()},
-                full_strategies={player: count.full for player, count in counts.items()},
-            )
 
-    def _count_strategies(self, census: "Census") -> "list[Strategies]":
-        from pysolve.analysis.counting import Strategies, product
+def _count_strategies(place: Place, census: Census) -> list[Strategies]:
+    seats, traits = range(len(place.rules.players)), place.rules.traits
+    if not (traits.hidden or traits.simultaneous):
+        return [census.strategies(player) for player in seats]
+    from pysolve.hidden.strategies import Sequences
+    from pysolve.hidden.tree import Tree
 
-        seats, traits = range(len(self.players)), self._session.rules.traits
-        if not (traits.hidden or traits.simultaneous):
-            return [census.strategies(player) for player in seats]
-        from pysolve.hidden.strategies import Sequences
-        from pysolve.hidden.tree import Tree
-
-        tree = Tree(self._place, impossible=True)
-        return [
-            Strategies(product([own.count()]), product(len(found.moves) for found in set(own.sets)))
-            for own in (Sequences(tree, [player]) for player in seats)
-        ]
+    tree = Tree(place, impossible=True)
+    return [
+        Strategies(product([own.count()]), product(len(found.moves) for found in set(own.sets)))
+        for own in (Sequences(tree, [player]) for player in seats)
+    ]
 
 
 def _shown(count: int | None, otherwise: str = "") -> str:

@@ -1,19 +1,11 @@
 """The normal form."""
 
-from typing import TYPE_CHECKING
-
-from pysolve.api.questions.base import PositionBase
-
-if TYPE_CHECKING:
-    from pysolve.hidden.table import Table
+from pysolve.api.session import Session
+from pysolve.hidden.normal_form import NormalForm
+from pysolve.hidden.table import Table
+from pysolve.model.place import Place
 
 
-class Matrices(PositionBase):
-    def matrix(self, *, timeout: float | None = None, memory: int | str | None = None) -> "Table":
-        """Every player's reduced strategies played against each other, with the equilibria."""
-        from pysolve.hidden.normal_form import NormalForm
-        from pysolve.hidden.table import Table
-
-        with self._session.working(timeout, memory):
-            self._session.require_steady_rules()
-            return Table(NormalForm(self._place))
+def matrix(session: Session, place: Place) -> Table:
+    session.require_steady_rules()
+    return Table(NormalForm(place))

@@ -1,109 +1,40 @@
-"""The value of a position, best play, and a strategy."""
+"""The value of a position, and best play."""
 
 import time
-from typing import Any
 
-from pysolve.api.answers.result import Result
-from pysolve.api.answers.strategy import Strategy
-from pysolve.api.questions.base import PositionBase
+from pysolve.api.answers.result import Result, result_of
+from pysolve.api.session import Session
 from pysolve.api.solvers import choose_solver
 from pysolve.model.errors import LimitReached
-from pysolve.model.moves import Move
-from pysolve.model.numbers import Value, exact
+from pysolve.model.options import Options
 from pysolve.model.place import Place
-from pysolve.model.result import Outcome, rounded
-from pysolve.model.rules import End, Traits, mover
-from pysolve.model.solver import Answer, least_sure
+from pysolve.model.rules import mover
 
 
-class Solving(PositionBase):
-    def solve(
-        self, *, timeout: float | None = None, memory: int | str | None = None, **keywords: Any
-    ) -> Result:
-        """Each player's value, a best move and best play. Keywords mirror the command's options.
-
-        When a limit is reached, the status is `unknown` and `reason` says which.
-        """
-        options = self._session.options(**keywords)
-        started = time.monotonic()
-        seat = limits = None
-        try:
-            with self._session.working(timeout, memory) as limits:
-                seat = mover(self._place.node())
-                solver = choose_solver(self._session, options)
-                answer = solver.solve(self._place)
-                replies = solver.solve_moves(self._place) if options.all_moves else None
-                return result_of(self._place, answer, solver.engine, started, replies)
-        except LimitReached as limit:
-            # Tables that filled the memory must not stay.
-            self._session.forget()
-            return Result(
-                players=self.players,
-                to_move=None if seat is None else self.players[seat],
-                status="unknown",
-                engine=options.engine,
-                algorithm=options.algorithm,
-                nodes=limits.positions if limits else 0,
-                seconds=time.monotonic() - started,
-                reason=limit.message,
-                notes=[limit.hint] if limit.hint else [],
-            )
-
-    def strategy(
-        self, *, timeout: float | None = None, memory: int | str | None = None, **keywords: Any
-    ) -> Strategy:
-        """Best play for every player, from here on. The limits apply to each move asked for."""
-        return Strategy(self, self._session.options(**keywords), timeout, memory)
-
-
-def result_of(
-    place: Place, answer: Answer, engine: str, started: float, replies: list[Answer] | None = None
+def solve(
+    session: Session, place: Place, options: Options, timeout: float | None, memory: int | str | None
 ) -> Result:
-    """An engine's answer as users see it. `replies` has an answer for the result of each move."""
-    players, node = list(place.rules.players), place.node()
-    seat = mover(node)
-    answers = [answer, *(replies or ())]
-    status = least_sure(each.status for each in answers)
-    values: list[Value] = [*answer.values, *(reply.values[seat or 0] for reply in replies or ())]
-    error = None
-    if status == "approximate":
-        floats, error = rounded(list(map(exact, values)), max(each.error for each in answers))
-        values = list(floats)
-    moves: dict[Move, Value] | None = None
-    if replies is not None:
-        names = [child.move for child in place.children() if child.move is not None]
-        moves = dict(zip(names, values[len(players) :], strict=True))
-    return Result(
-        players=players,
-        to_move=None if seat is None else players[seat],
-        status=status,
-        engine=engine,
-        algorithm=answer.algorithm,
-        nodes=answer.nodes,
-        seconds=time.monotonic() - started,
-        values=dict(zip(players, values, strict=False)),
-        outcome=_outcome(answer, seat or 0, place.rules.traits) if status == "exact" else None,
-        best_move=answer.line[0] if answer.line else None,
-        line=list(answer.line),
-        moves=moves,
-        error=error,
-        assumes=sorted({claim for each in answers for claim in each.assumes}),
-        notes=list(answer.notes),
-        details=dict(answer.details),
-        over=isinstance(node, End),
-    )
-
-
-def _outcome(answer: Answer, seat: int, traits: Traits) -> Outcome | None:
-    if len(answer.values) != 2 or sum(answer.values) != 2 * traits.par:
-        return None
-    # What maxn predicts is a guarantee only if the payoffs are sure to be opposite everywhere.
-    if (
-        traits.chance
-        or traits.hidden
-        or answer.unseen_moves
-        or (answer.algorithm == "maxn" and traits.numeric)
-    ):
-        return None
-    value = answer.values[seat]
-    return "win" if value > traits.par else "loss" if value < traits.par else "draw"
+    players = list(place.rules.players)
+    started = time.monotonic()
+    seat = limits = None
+    try:
+        with session.working(timeout, memory) as limits:
+            seat = mover(place.node())
+            solver = choose_solver(session, options)
+            answer = solver.solve(place)
+            replies = solver.solve_moves(place) if options.all_moves else None
+            return result_of(place, answer, solver.engine, started, replies)
+    except LimitReached as limit:
+        # Tables that filled the memory must not stay.
+        session.forget()
+        return Result(
+            players=players,
+            to_move=None if seat is None else players[seat],
+            status="unknown",
+            engine=options.engine,
+            algorithm=options.algorithm,
+            nodes=limits.positions if limits else 0,
+            seconds=time.monotonic() - started,
+            reason=limit.message,
+            notes=[limit.hint] if limit.hint else [],
+        )

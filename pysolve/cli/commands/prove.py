@@ -1,5 +1,6 @@
 import argparse
 
+from pysolve.api.questions.proving import prove
 from pysolve.cli.arguments import add_engine, add_game, opened
 from pysolve.cli.output import ANSWERED, print_json, say
 
@@ -13,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with opened(args) as position:
-        _, proved = position._prove(args.output, args.player, args.engine)
+        _, proved = prove(position._session, position._place, args.output, args.player, args.engine)
     if args.json:
         print_json(proved.to_json() | {"output": args.output})
     else:

@@ -1,0 +1,45 @@
+"""Making the moves that a user names."""
+
+from collections.abc import Iterable
+
+from pysolve.model.errors import InputError, did_you_mean
+from pysolve.model.moves import Move, find_move, notation, split_terms
+from pysolve.model.place import Place
+from pysolve.model.rules import Turn, successors
+from pysolve.model.terms import Term
+
+_LISTED_MOVES = 30
+
+
+def after(place: Place, moves: Iterable[object]) -> Place:
+    for move in _each_move(moves):
+        place = _step(place, move)
+    return place
+
+
+def _each_move(moves: Iterable[object]) -> Iterable[str]:
+    for given in moves:
+        if isinstance(given, Move | Term):
+            yield str(given)
+        elif isinstance(given, str):
+            yield from split_terms(given)
+        elif isinstance(given, list):
+            yield from _each_move(given)
+        else:
+            yield notation(given)
+
+
+def _step(place: Place, typed: str) -> Place:
+    node = place.node()
+    results = dict(successors(node))
+    move = find_move(typed, list(results))
+    if move is not None:
+        return place.child(move, results[move])
+    if not results:
+        raise InputError(f"{typed} cannot be played: the game is over", moves=place.played())
+    listed = ", ".join(list(results)[:_LISTED_MOVES]) + (", ..." if len(results) > _LISTED_MOVES else "")
+    whose = f" for {place.rules.players[node.player]}" if isinstance(node, Turn) else ""
+    hint = f"the legal moves{whose} are {listed}"
+    if len(results) > _LISTED_MOVES and (nearest := did_you_mean(typed, results)):
+        hint = f"{nearest} {hint}"
+    raise InputError(f"{typed} is not a legal move", hint=hint, moves=place.played())

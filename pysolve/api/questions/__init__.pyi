@@ -1,0 +1,10 @@
+from . import checking as checking
+from . import counting as counting
+from . import explaining as explaining
+from . import exporting as exporting
+from . import matrices as matrices
+from . import playing as playing
+from . import proving as proving
+from . import querying as querying
+from . import solving as solving
+from . import tracing as tracing
