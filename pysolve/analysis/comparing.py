@@ -87,7 +87,8 @@ def _compare_by_shape(
     both: Lockstep, place: Place, starts: tuple[Place, Place], limit: int, result: Comparison
 ) -> bool:
     """Fill in the result if the moves at `place` differ in name only, or seem to. Otherwise False."""
-    nodes = both.left.node(place.state[0]), both.right.node(place.state[1])
+    left, right = place.state_in(both)
+    nodes = both.left.node(left), both.right.node(right)
     ours, theirs = ([move for move, _ in successors(node)] for node in nodes)
     depth = len(place.played()) - len(starts[0].played())
     # Otherwise the names have matched so far, and an odd one is more likely a wrong move.
@@ -149,7 +150,9 @@ def _compare_information(both: Lockstep, survey: Survey, player: int, problems: 
     recall = Recall(survey, player, [view_of(0), view_of(1)])
     first: dict[Hashable, tuple[Hashable, Place]] = {}
     for place, _, memories in recall.decisions():
-        nodes = [rules.node(state) for (rules, _), state in zip(sides, place.state, strict=True)]
+        nodes = [
+            rules.node(state) for (rules, _), state in zip(sides, place.state_in(place.rules), strict=True)
+        ]
         keys = [
             ("named", node.information_set)
             if isinstance(node, Turn) and node.information_set is not None

@@ -13,7 +13,7 @@ T = TypeVar("T")
 Pair = tuple[State, State]
 
 
-class Lockstep(BatchedRules):
+class Lockstep(BatchedRules[Pair]):
     """A state is a pair of states. Players and move order are those of the left rules.
 
     `names` are what messages call the two sides. Players are matched by name if both sides

@@ -12,14 +12,14 @@ from pysolve.model.errors import RuleError
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Traits, Turn, seat_named
+from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, Traits, Turn, seat_named
 from pysolve.model.source import Source
 
 _BATCH = 500
 _CACHED_NODES = 200_000
 
 
-class PrologRules(Rules):
+class PrologRules(Rules[str]):
     """`origin` is the user's file, if one of our own front ends wrote the program from it.
 
     `worker` is a worker for `source` that has loaded nothing yet, in place of the usual one.
@@ -45,13 +45,13 @@ class PrologRules(Rules):
             self.worker.close()
             raise
 
-    def node(self, state: State) -> Node:
+    def node(self, state: str) -> Node:
         node = self._cache.get(state) or self.nodes([state])[0]
         if isinstance(node, RuleError):
             raise node
         return node
 
-    def nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
+    def nodes(self, states: Sequence[str]) -> list[Node | RuleError]:
         found = {state: self._cache.get(state) for state in states}
         missing = [state for state, node in found.items() if node is None]
         fetched = dict(zip(missing, self.fresh_nodes(missing), strict=True))
@@ -62,7 +62,7 @@ class PrologRules(Rules):
         )
         return [found[state] or fetched[state] for state in states]
 
-    def fresh_nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
+    def fresh_nodes(self, states: Sequence[str]) -> list[Node | RuleError]:
         """As `nodes`, but the rules are really asked again."""
         found = []
         for start in range(0, len(states), _BATCH):
@@ -71,20 +71,20 @@ class PrologRules(Rules):
             found += [self._node(reply, sent) for reply in replies]
         return found
 
-    def estimate(self, state: State, player: int) -> Exact:
+    def estimate(self, state: str, player: int) -> Exact:
         number: Exact = self.worker.call("rules", "estimate_of", state, player)
         return number
 
-    def view(self, state: State, player: int) -> Hashable:
+    def view(self, state: str, player: int) -> Hashable:
         return str(self.worker.call("rules", "view_of", state, player))
 
-    def canonical(self, state: State) -> Hashable:
+    def canonical(self, state: str) -> Hashable:
         return str(self.worker.call("rules", "canonical_of", state))
 
-    def parts(self, state: State) -> Sequence[State]:
+    def parts(self, state: str) -> Sequence[str]:
         return list(self.worker.call("rules", "parts_of", state))
 
-    def show(self, state: State) -> str:
+    def show(self, state: str) -> str:
         return str(self.worker.call("rules", "shown", state))
 
     def query(self, goal: str, bindings: Mapping[str, Any], limit: int) -> tuple[list[dict[str, Any]], str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from pysolve.language.tree import Game
+from pysolve.language.python.rules import GameRules
 from pysolve.model.limits import Watcher, budget, limited
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules, Turn
@@ -51,8 +51,10 @@ class Compiling(_Relay):
     It starts again without a declared symmetry that a line of play shows to be false.
     """
 
-    def __init__(self, game: Game, make_engine: Callable[[Program], Engine], steps: int = MAX_STEPS) -> None:
-        self._game, self._make_engine, self._steps = game, make_engine, steps
+    def __init__(
+        self, rules: GameRules, make_engine: Callable[[Program], Engine], steps: int = MAX_STEPS
+    ) -> None:
+        self._rules, self._make_engine, self._steps = rules, make_engine, steps
         self._solver = self._compile(trust_symmetry=True)
         self.engine = self._solver.engine
 
@@ -61,10 +63,10 @@ class Compiling(_Relay):
 
     def _compile(self, trust_symmetry: bool) -> CompiledSolver:
         try:
-            program = compile_game(self._game, steps=self._steps, trust_symmetry=trust_symmetry)
+            program = compile_game(self._rules.game, steps=self._steps, trust_symmetry=trust_symmetry)
         except Unsupported as reason:
             raise refusal(str(reason)) from None
-        return CompiledSolver(program, self._make_engine(program))
+        return CompiledSolver(self._rules, program, self._make_engine(program))
 
     def _ask(self, question: Question[Reply]) -> Reply:
         try:
@@ -95,16 +97,15 @@ class DefaultSolver(_Relay):
 
     def __init__(
         self,
-        game: Game,
-        rules: Rules,
+        rules: GameRules,
         make_engine: Callable[[Program], Engine],
         general: Callable[[], Solver],
     ) -> None:
-        self._game, self._make_engine, self._make_general = game, make_engine, general
+        self._rules, self._make_engine, self._make_general = rules, make_engine, general
         self._general: Solver | None = None
         self._compiled: Compiling | None = None
         self._may_hint = not _wanders_into_a_cycle(rules)
-        suits = self._may_hint and all(variable.capacity <= _LARGEST_BAG for variable in game.variables)
+        suits = self._may_hint and all(variable.capacity <= _LARGEST_BAG for variable in rules.game.variables)
         if suits:
             self._compile(_QUICK_STEPS)
         self._on_trial = suits and self._compiled is None
@@ -120,7 +121,7 @@ class DefaultSolver(_Relay):
 
     def _compile(self, steps: int) -> None:
         with suppress(OutOfScope):
-            self._compiled = Compiling(self._game, self._make_engine, steps)
+            self._compiled = Compiling(self._rules, self._make_engine, steps)
 
     def _ask(self, question: Question[Reply]) -> Reply:
         if self._compiled:
@@ -144,7 +145,7 @@ class DefaultSolver(_Relay):
             self._may_hint = False
             with suppress(Unsupported):
                 if not self._compiled:
-                    compile_game(self._game, steps=_PATIENT_STEPS)
+                    compile_game(self._rules.game, steps=_PATIENT_STEPS)
                 budget().watcher.note(_HINT)
 
 

@@ -6,12 +6,14 @@ which also checks every step of it against the rules.
 
 from collections.abc import Callable, Sequence
 
+from pysolve.language.python.rules import GameRules
 from pysolve.model.errors import EngineError, NotApplicable, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import End, Turn
 from pysolve.model.solver import Answer, Solver
+from pysolve.reference.places import place_in
 
 from .canonical import canonical_form
 from .engine import Engine, Finding, Stopped
@@ -42,7 +44,8 @@ def refusal(reason: str, moves: Sequence[str] | None = None) -> OutOfScope:
 
 
 class CompiledSolver(Solver):
-    def __init__(self, program: Program, engine: Engine) -> None:
+    def __init__(self, rules: GameRules, program: Program, engine: Engine) -> None:
+        self._rules = rules
         self.engine = engine.name
         self.assumes = ("symmetry",) if program.assumes_symmetry else ()
         self._program, self._searcher = program, engine
@@ -61,6 +64,7 @@ class CompiledSolver(Solver):
         self._searcher.close()
 
     def _answers(self, places: Sequence[Place], whole_line: bool, in_parallel: bool = False) -> list[Answer]:
+        places = [place_in(self._rules, place) for place in places]
         nodes = [place.node() for place in places]
         unended = [place for place, node in zip(places, nodes, strict=True) if isinstance(node, Turn)]
         findings = iter(self._search(unended, whole_line, in_parallel))
@@ -77,7 +81,7 @@ class CompiledSolver(Solver):
         return answers
 
     def _search(self, places: Sequence[Place], whole_line: bool, in_parallel: bool = False) -> list[Finding]:
-        keys = [self._key(place.state) for place in places]
+        keys = [self._key(place.state_in(self._rules)) for place in places]
         try:
             return self._searcher.search(keys, whole_line, in_parallel) if keys else []
         except Stopped as stop:

@@ -9,7 +9,7 @@ from pysolve.model.numbers import Exact
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, Traits, Turn, successors
 
 
-class ExplicitRules(Rules):
+class ExplicitRules(Rules[int]):
     """A state is an index into `nodes`, and the game starts at 0.
 
     Moves must be Prolog terms, as `notation` makes them. `estimates` has a number for each player.

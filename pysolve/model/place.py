@@ -1,8 +1,11 @@
 """A position together with the play that reached it."""
 
+from collections.abc import Hashable
+from typing import cast
+
 from pysolve.model.errors import EngineError, RuleError
 from pysolve.model.moves import Move
-from pysolve.model.rules import Node, Rules, State, successors
+from pysolve.model.rules import Form, Node, Rules, State, successors
 
 
 class Place:
@@ -15,7 +18,8 @@ class Place:
 
     def __init__(self, rules: Rules, state: State, parent: "Place | None" = None, move: Move | None = None):
         self.rules = rules
-        self.state = state
+        # Opaque, so that code for one form of the rules has to ask for it with `state_in`.
+        self.state: Hashable = state
         self.parent = parent
         self.move = move
         self._twins: dict[Rules, State] | None = None
@@ -61,16 +65,16 @@ class Place:
             return own
         return fault.reached_by([*self.played(), *(fault.moves or ())])
 
-    def state_in(self, twin: Rules) -> State:
+    def state_in(self, twin: Rules[Form]) -> Form:
         """The same position in another form of the same rules, found by making the same moves."""
         if twin is self.rules:
-            return self.state
+            return cast(Form, self.state)
         pending = []
         place = self
         while place.parent is not None and twin not in (place._twins or ()):
             pending.append(place)
             place = place.parent
-        state = (place._twins or {}).get(twin, twin.initial)
+        state: Form = (place._twins or {}).get(twin, twin.initial)
         for place in reversed(pending):
             results: dict[Move | None, State] = dict(successors(twin.node(state)))
             if place.move not in results:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pysolve.model.errors import InputError, NotApplicable, RuleError, did_you_mean
 from pysolve.model.moves import Move, joint_move
@@ -12,6 +12,14 @@ from pysolve.model.numbers import Exact
 
 # Hashable, equal only for the same position, and including whose turn it is.
 State = Any
+
+# The type of one form's states. Code that takes any rules leaves it out, which needs a newer TypeVar.
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Form = typing_extensions.TypeVar("Form", bound=Hashable, default=Any)
+else:
+    Form = TypeVar("Form")
 
 
 @dataclass(slots=True)
@@ -73,21 +81,21 @@ class Traits:
         return not self.chance and (not self.numeric or self.payoffs_unmentioned)
 
 
-class Rules(ABC):
+class Rules(ABC, Generic[Form]):
     """A game as the solvers see it. Players are numbered from 0, in the order of `players`.
 
     A method that meets a fault raises RuleError; the caller adds the moves with `reached_by`.
     """
 
     players: tuple[str, ...]
-    initial: State
+    initial: Form
     traits: Traits
 
     @abstractmethod
-    def node(self, state: State) -> Node:
+    def node(self, state: Form) -> Node:
         """What happens in this state."""
 
-    def nodes(self, states: Sequence[State]) -> list[Node | RuleError]:
+    def nodes(self, states: Sequence[Form]) -> list[Node | RuleError]:
         """Many nodes at once, each fault in its node's place. Faster where rules run elsewhere."""
         found: list[Node | RuleError] = []
         for state in states:
@@ -97,46 +105,46 @@ class Rules(ABC):
                 found.append(fault)
         return found
 
-    def estimate(self, state: State, player: int) -> Exact:
+    def estimate(self, state: Form, player: int) -> Exact:
         """The static evaluation, if `traits.estimate`."""
         raise NotApplicable("these rules give no estimate")
 
-    def view(self, state: State, player: int) -> Hashable:
+    def view(self, state: Form, player: int) -> Hashable:
         """What the player sees, if `traits.hidden` and turns do not name their information sets."""
         raise NotApplicable("these rules give no view")
 
-    def show_view(self, state: State, player: int) -> str:
+    def show_view(self, state: Form, player: int) -> str:
         """The player's view as text."""
         return str(self.view(state, player))
 
-    def canonical(self, state: State) -> Hashable:
+    def canonical(self, state: Form) -> Hashable:
         """A key that symmetric positions share, if `traits.symmetry`."""
         raise NotApplicable("these rules declare no symmetry")
 
-    def parts(self, state: State) -> Sequence[State]:
+    def parts(self, state: Form) -> Sequence[Form]:
         """The independent impartial parts, each with the first player to move, if `traits.parts`."""
         raise NotApplicable("these rules give no parts")
 
-    def show(self, state: State) -> str:
+    def show(self, state: Form) -> str:
         """The position as text, on one line or several."""
         return str(state)
 
-    def board(self, state: State) -> Sequence[Sequence[str]] | None:
+    def board(self, state: Form) -> Sequence[Sequence[str]] | None:
         """The position as rows of cells from the top, "" for an empty one, if it is a board."""
         return None
 
 
-class BatchedRules(Rules):
+class BatchedRules(Rules[Form]):
     """Rules that are asked about many states at a time, so that one state is a batch of one."""
 
-    def node(self, state: State) -> Node:
+    def node(self, state: Form) -> Node:
         (node,) = self.nodes([state])
         if isinstance(node, RuleError):
             raise node
         return node
 
     @abstractmethod
-    def nodes(self, states: Sequence[State]) -> list[Node | RuleError]: ...
+    def nodes(self, states: Sequence[Form]) -> list[Node | RuleError]: ...
 
 
 def successors(node: Node) -> Sequence[tuple[Move, State]]:

@@ -91,7 +91,7 @@ class SumSolver(Solver):
     def _seats(self, places: Sequence[Place]) -> list[int]:
         if self._capacity is None:
             return list(map(seat_to_move, nodes_at(places)))
-        return [place.state[0] for place in places]
+        return [place.state_in(place.rules)[0] for place in places]
 
     def _answer(self, found: NimAnswer, seat: int) -> Answer:
         return Answer(

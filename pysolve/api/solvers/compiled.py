@@ -21,7 +21,7 @@ def solver_for(session: Session, options: Options) -> Solver | None:
         return None
     from pysolve.api.parallel import cores
     from pysolve.compiled.choosing import Compiling, DefaultSolver
-    from pysolve.language.tree import Game
+    from pysolve.language.python.rules import GameRules
 
     def native(program: "Program") -> "Engine":
         from pysolve.compiled.native.engine import NativeEngine
@@ -33,14 +33,14 @@ def solver_for(session: Session, options: Options) -> Solver | None:
 
         return PrologEngine(program, session.definition.source, cores())
 
-    game = session.definition.typed
-    assert isinstance(game, Game)
+    rules = session.rules
+    assert isinstance(rules, GameRules)
     if options.engine == "native":
         from pysolve.compiled.native.code import load_llvm
 
         load_llvm()
-        return Compiling(game, native)
-    solver = DefaultSolver(game, session.rules, prolog, lambda: exact.solver_for(session, options))
+        return Compiling(rules, native)
+    solver = DefaultSolver(rules, prolog, lambda: exact.solver_for(session, options))
     # Weakly, so that a solver which the session has forgotten takes its worker with it.
     kept = weakref.ref(solver)
     session.on_close(lambda: live.close() if (live := kept()) else None)

@@ -127,7 +127,7 @@ class Judge:
             return "no_move", reply.get("error", "choose returned None")
         given = reply["move"]
         if not isinstance(runner, PrologRunner):
-            as_data = [move for move, *_ in self._about(place.state)[2]]
+            as_data = [move for move, *_ in self._about(place.state_in(self.rules))[2]]
             if given in as_data:
                 return legal[as_data.index(given)]
         written = (
@@ -182,7 +182,7 @@ class Judge:
         return "makes_no_progress", self._example(queue[-1][1], text)
 
     def _example(self, place: Place, text: str) -> Counterexample:
-        return Counterexample.after(place.played(), f"{text}.", self.rules.show(place.state))
+        return Counterexample.after(place.played(), f"{text}.", self.rules.show(place.state_in(self.rules)))
 
 
 def _plain(tokens: list[Any]) -> Any:

@@ -19,7 +19,7 @@ from .images import imager, mirror
 from .program import RuleCode, State, compile_game
 
 
-class GameRules(Rules):
+class GameRules(Rules[State]):
     def __init__(self, game: Game) -> None:
         self.game = game
         self.players = game.players.members
