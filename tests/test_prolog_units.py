@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from graphlib import TopologicalSorter
 
 import pytest
 from command_line import ROOT
@@ -54,3 +55,40 @@ def test_every_export_is_called_by_a_unit_that_imports_its_module():
         for module, _, name in exports()
         if not any(f"{module}'" in unit and re.search(rf"\b{name}[(,. ]", unit) for unit in units)
     ] == []
+
+
+# The folders that each folder may use, besides itself.
+BELOW = {
+    "games": set(),
+    "compiled": {"games"},
+    "loading": {"games"},
+    "adapters": {"loading"},
+    "bridge": {"games", "compiled", "loading"},
+    "coursework": {"games", "loading", "bridge"},
+}
+
+
+def imports():
+    """For each file, those that it loads, or reaches by a module's name."""
+    texts = {path: re.sub(r"/\*\*.*?\*/", "", path.read_text(), flags=re.S) for path in MODULES}
+    homes = {re.match(r":- module\((\w+)", text)[1]: path for path, text in texts.items()}
+    return {
+        path: {
+            (path.parent / f"{name}.pl").resolve()
+            for name in re.findall(r"^:- (?:use_module|autoload|reexport)\('?([\w./]+)'?[,)]", text, re.M)
+        }
+        | {homes[name] for name in re.findall(r"\b([a-z]+_\w+):", text) if name in homes} - {path}
+        for path, text in texts.items()
+    }
+
+
+def test_imports_run_one_way():
+    def folder(path):
+        return path.relative_to(ROOT / "prolog").parts[0].removesuffix(".pl")
+
+    graph = imports()
+    used = {name: set() for name in BELOW}
+    for path, others in graph.items():
+        used[folder(path)] |= set(map(folder, others)) - {folder(path)}
+    assert used == BELOW
+    assert sorted(TopologicalSorter(graph).static_order()) == MODULES

@@ -2,6 +2,7 @@
           [ load/3,                     % +Path, +Text, -Warnings
             describe/4,                 % +Convention, +Given, +Thorough, -Description
             start/3,                    % +Given, +Turn, -Position
+            read_users_term/3,          % +Text, -Term, -Names
             loaded_module/1             % -Module
           ]).
 :- set_module(base(system)).
@@ -12,11 +13,10 @@
                 win_lose_draw/0 ]).
 :- use_module('../games/faults', [fault/1, refuse/1]).
 :- use_module('../games/positions', [ask_rules/2, node/2, position/2]).
-:- use_module(loader, [load_program/4, neighbour/1]).
-:- use_module(recognition, [take_rules/5, with_advice/2]).
-:- use_module(program, [body_goal/2, mentions/1, program_clause/3]).
-:- autoload(keyboard, [forbid_input/0]).
-:- autoload(query, [read_users_term/3]).
+:- use_module('../loading/loader', [load_program/4, neighbour/1]).
+:- use_module('../loading/recognition', [take_rules/5, with_advice/2]).
+:- use_module('../loading/program', [body_goal/2, mentions/1, program_clause/3]).
+:- autoload('../loading/keyboard', [forbid_input/0]).
 :- autoload(terms, [tokens_term/2]).
 
 /** <module> Loading a game, and what Python needs to know about it
@@ -166,3 +166,36 @@ with_turn(Seat, at(ruled, State, []), Position) :-
         refuse(turn_is_ruled(Name))
     ).
 with_turn(Seat, at(_, State, []), at(Seat, State, [])).
+
+%!  read_users_term(+Text, -Term, -Names) is det.
+%
+%   Read one term with the operators of the rules. The full stop is optional.
+%
+%   @error bad_text(Text, Message, Offset)
+
+read_users_term(Text, Term, Names) :-
+    loaded_module(Module),
+    split_string(Text, "", " \t\n", [Trimmed]),
+    (   ( sub_string(Trimmed, _, _, 0, ".") ; Trimmed == "" )
+    ->  Closed = Text
+    ;   string_concat(Text, "\n.", Closed)
+    ),
+    catch(setup_call_cleanup(open_string(Closed, In), only_term(In, Module, Text, Term, Names), close(In)),
+          error(syntax_error(What), Context),
+          unreadable(Text, What, Context)).
+
+only_term(In, Module, Text, Term, Names) :-
+    read_term(In, Term, [module(Module), variable_names(Names)]),
+    character_count(In, Offset),
+    read_term(In, Next, [module(Module)]),
+    (   Term == end_of_file
+    ->  throw(error(bad_text(Text, "there is no term here", 0), _))
+    ;   Next \== end_of_file
+    ->  throw(error(bad_text(Text, "there is more after the full stop", Offset), _))
+    ;   true
+    ).
+
+unreadable(Text, What, Context) :-
+    message_to_string(error(syntax_error(What), _), Message),
+    ( Context = stream(_, _, _, Offset) -> true ; Offset = 0 ),
+    throw(error(bad_text(Text, Message, Offset), _)).

@@ -1,6 +1,5 @@
 :- module(bridge_query,
-          [ answers/4,                  % +Text, +Bindings, +Limit, -Reply
-            read_users_term/3           % +Text, -Term, -Names
+          [ answers/4                   % +Text, +Bindings, +Limit, -Reply
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [exclude/3, maplist/3]).
@@ -8,44 +7,11 @@
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../games/tables', [forget_tables/0]).
-:- use_module(game, [loaded_module/1]).
+:- use_module(game, [loaded_module/1, read_users_term/3]).
 :- use_module(terms, [term_tokens/2, tokens_term/2]).
 
 /** <module> A user's own goal, in the game's module
 */
-
-%!  read_users_term(+Text, -Term, -Names) is det.
-%
-%   Read one term with the operators of the rules. The full stop is optional.
-%
-%   @error bad_text(Text, Message, Offset)
-
-read_users_term(Text, Term, Names) :-
-    loaded_module(Module),
-    split_string(Text, "", " \t\n", [Trimmed]),
-    (   ( sub_string(Trimmed, _, _, 0, ".") ; Trimmed == "" )
-    ->  Closed = Text
-    ;   string_concat(Text, "\n.", Closed)
-    ),
-    catch(setup_call_cleanup(open_string(Closed, In), only_term(In, Module, Text, Term, Names), close(In)),
-          error(syntax_error(What), Context),
-          unreadable(Text, What, Context)).
-
-only_term(In, Module, Text, Term, Names) :-
-    read_term(In, Term, [module(Module), variable_names(Names)]),
-    character_count(In, Offset),
-    read_term(In, Next, [module(Module)]),
-    (   Term == end_of_file
-    ->  throw(error(bad_text(Text, "there is no term here", 0), _))
-    ;   Next \== end_of_file
-    ->  throw(error(bad_text(Text, "there is more after the full stop", Offset), _))
-    ;   true
-    ).
-
-unreadable(Text, What, Context) :-
-    message_to_string(error(syntax_error(What), _), Message),
-    ( Context = stream(_, _, _, Offset) -> true ; Offset = 0 ),
-    throw(error(bad_text(Text, Message, Offset), _)).
 
 %!  answers(+Text, +Bindings, +Limit, -Reply) is det.
 %

@@ -6,7 +6,7 @@
 :- use_module(library(prolog_stack), []).
 :- use_module('../games/contract', [own_predicate/2, provider/2]).
 :- use_module('../games/faults', [wording/4]).
-:- use_module(program, [body_goal/2, program_clause/3, program_module/1]).
+:- use_module('../loading/program', [body_goal/2, program_clause/3, program_module/1]).
 
 /** <module> Errors as Python needs them: the kind, the words and the place
 */

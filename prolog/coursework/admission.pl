@@ -7,7 +7,7 @@
 :- set_module(base(system)).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../bridge/program', [reaches/3]).
+:- use_module('../loading/program', [reaches/3]).
 :- use_module(guard, [guarded/3, know_library/1, permit/2, student_module/1]).
 
 /** <module> What becomes of each term in a student's files
@@ -177,7 +177,7 @@ declares(Goal) :-
 reserved_module(Name) :- \+ atom(Name), !.
 reserved_module(Name) :- module_property(Name, file(File)), !, \+ in_folder(File).
 reserved_module(Name) :- memberchk(Name, [user, system, prolog]), !.
-reserved_module(Name) :- member(Prefix, [bridge_, games, $]), sub_atom(Name, 0, _, _, Prefix), !.
+reserved_module(Name) :- member(Prefix, [bridge_, games, loading_, $]), sub_atom(Name, 0, _, _, Prefix), !.
 
 loads([First|Rest], [First|Rest], File, ensure_loaded(File)).
 loads(use_module(Only, Imports), [Only], File, use_module(File, Imports)).

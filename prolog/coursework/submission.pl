@@ -6,7 +6,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../bridge/game', [loaded_module/1]).
-:- use_module('../bridge/loader', [load_program/4]).
+:- use_module('../loading/loader', [load_program/4]).
 :- use_module('../bridge/server', []).
 :- use_module('../bridge/wire', [move_text/2, text_position/2]).
 :- use_module('../games/contract', [own_predicate/2, provider/2]).

@@ -127,7 +127,7 @@ def test_gdl_in_prolog_may_be_simultaneous(tmp_path):
 )  # fmt: skip
 def test_a_doubtful_reading_is_refused(rules, named, tmp_path):
     message = refusal("solve", saved(tmp_path, rules))
-    assert all(words in message for words in named) and "adapters" not in message, message
+    assert all(words in message for words in named) and "loading" not in message, message
 
 
 def test_a_counter_in_the_database_is_harmless_but_changing_answers_are_reported(tmp_path):

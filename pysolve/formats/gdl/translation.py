@@ -67,7 +67,7 @@ def translate(game: Description) -> str:
     if not takes_turns(game):
         contract.append("choice(State, Role, Move) :- gdl_choice(State, Role, Move).")
         contract.append("joint(State, Moves, Next) :- gdl_result(State, Moves, Next).")
-    steps = (bundled("prolog") / "adapters" / "gdl_steps.inc").read_text(encoding="utf-8")
+    steps = (bundled("prolog") / "loading" / "gdl_steps.inc").read_text(encoding="utf-8")
     sections = [_HEADER, "\n".join(contract), steps, "\n".join(facts), "\n".join(entries), *predicates]
     return "\n\n".join(section.strip() for section in sections) + "\n"
 

@@ -1,0 +1,91 @@
+:- module(loading_recognition,
+          [ take_rules/5,               % +Module, +Convention, +Start, -Taken, -Concerns
+            with_advice/2               % +Module:File, :Goal
+          ]).
+:- set_module(base(system)).
+:- use_module(library(lists), [member/2]).
+:- use_module('../games/contract', [defined/1, own_predicate/2, provider/2]).
+:- use_module('../games/faults', [fault/1, wording/4]).
+:- use_module('../games/session', [keep_rules/1]).
+:- use_module(host, [ending_name/1, has/2]).
+:- use_module(loader, [check_whole/2]).
+:- use_module(program, [kept_in_database/1, program_module/1]).
+:- use_module(steadiness, [impurity/3, randomness/4]).
+:- autoload(advice, [advice/3]).
+:- autoload(conventions, [adopt/4]).
+
+/** <module> Whether a loaded file follows our contract, a convention, or neither
+*/
+
+:- meta_predicate with_advice(+, 0).
+
+games_faults:words(advised(Fault, Advice), Predicate, "~s", [Message], Longer) :-
+    wording(Fault, Predicate, Message, Hint),
+    ( Hint == "" -> Longer = Advice ; format(string(Longer), "~s~n~s", [Hint, Advice]) ).
+
+%!  take_rules(+Module, +Convention, +Start, -Taken, -Concerns) is det.
+%
+%   Convention is a string or null. Taken is `native` or adapted(Adapter,
+%   Note). Concerns are as in steadiness.pl.
+
+take_rules(Module, Convention, Start, Taken, Concerns) :-
+    (   wanted(Convention, Module, Wanted),
+        findall(Other, ( program_module(Other), Other \== Module ), Others),
+        adopt([Module|Others], Wanted, Start, found(Adapter, Host, Predicates, Visits, Note))
+    ->  check_whole(Host, Predicates),
+        findall(Concern, randomness(Host, Predicates, played(Visits), Concern), Concerns),
+        Taken = adapted(Adapter, Note)
+    ;   keep_rules(Module),
+        check_other_modules,
+        findall(Name/Arity, ( provider(Name, _:Head), functor(Head, Name, Arity) ), Predicates),
+        check_whole(Module, Predicates),
+        findall(Concern, ( randomness(Module, Predicates, Start, Concern) ; impurity(Module, Start, Concern) ),
+                Concerns),
+        Taken = native
+    ).
+
+% Every convention has its own way to end a game, so a file that uses ours is never taken for one.
+wanted(null, Module, guess) :-
+    !,
+    \+ ( ( has(Module, ending/2) ; has(Module, stuck/1) ),
+         member(Moves, [move/3, move/2, chance/4, choice/3]),
+         has(Module, Moves) ),
+    once(foreign_ending(_)).
+wanted(Convention, _, Name) :-
+    format(string(Typed), "~w", [Convention]),
+    string_lower(Typed, Lower),
+    atom_string(Name, Lower),
+    Name \== native.
+
+foreign_ending(Module:Name/Arity) :-
+    program_module(Module),
+    ( ending_name(Name) ; member(Name, [utility, staticval]) ),
+    own_predicate(Module, Name/Arity).
+
+% The core looks for ignored endings only in the module of the rules.
+check_other_modules :-
+    (   \+ defined(ending), \+ defined(stuck), foreign_ending(Predicate)
+    ->  fault(unread_endings(Predicate))
+    ;   true
+    ).
+
+%!  with_advice(+Place, :Goal) is det.
+%
+%   If Goal finds that the file Module:File is no game, say what to do.
+
+with_advice(Module:File, Goal) :-
+    catch(Goal, error(game_fault(Fault, Moves), Context), true),
+    (   var(Fault)
+    ->  true
+    ;   advice_on(Fault, Module, File, Advice)
+    ->  throw(error(game_fault(advised(Fault, Advice), Moves), Context))
+    ;   throw(error(game_fault(Fault, Moves), Context))
+    ).
+
+advice_on(no_start, _, _, Advice) :-
+    !,
+    kept_in_database(Why),
+    format(string(Advice), "Note that ~s.", [Why]).
+advice_on(Fault, Module, File, Advice) :-
+    ( Fault = no_moves ; Fault = unread_endings(_) ; Fault = failed_trial(_, unsettled(_)) ),
+    advice(Module, File, Advice).
