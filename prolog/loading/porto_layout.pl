@@ -6,12 +6,11 @@
 :- use_module(library(lists), [append/2, list_to_set/2, member/2, nextto/3]).
 :- use_module(library(occurs), [occurrences_of_var/3]).
 :- use_module('../games/faults', [fault/1]).
-:- use_module(program, [program_module/1]).
+:- use_module(program, [kept_in_database/1, program_module/1]).
 :- use_module('../games/contract', [own_predicate/2]).
 :- use_module(host, [blame/3, draw_word/1, first/2, has/1, holds/1]).
 :- use_module(porto_calls).
 :- use_module(trial, [sample_plays/4, undoing/1]).
-:- autoload(advice, [kept_in_database/1]).
 
 /** <module> What the Porto convention leaves open, found by trial plays
 
