@@ -10,7 +10,7 @@ import pysolve
 from benchmarks.timing import peer, solve, table
 from pysolve.compiled.form.compiler import compile_game
 from pysolve.compiled.prolog.engine import PrologEngine
-from pysolve.model.limits import resident_bytes
+from pysolve.host.machine import resident_bytes
 
 PEER_LIMIT = 60
 RACES = [

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pysolve
-from pysolve.api.parallel import cores
+from pysolve.host.machine import cores
 from pysolve.model.files import bundled
 
 ASSIGNMENT = bundled("examples") / "assignments" / "search"

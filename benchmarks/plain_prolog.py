@@ -7,7 +7,7 @@ import sys
 
 import pysolve
 from benchmarks.timing import best_of, peer, solve, table
-from pysolve.model.limits import resident_bytes
+from pysolve.host.machine import resident_bytes
 
 
 def bytes_an_entry():

@@ -39,9 +39,29 @@ serve(InputDescriptor, OutputDescriptor) :-
         fail
     ).
 
+% Windows hands on only the standard streams. They lose their names, so that rules cannot print into them.
+open_descriptor(0, read, Stream) :-
+    !,
+    open_string("", Empty),
+    take_over(user_input, Empty, Stream),
+    set_input(Empty),
+    prompt(_, '').
+open_descriptor(1, write, Stream) :-
+    !,
+    open_null_stream(Null),
+    take_over(user_output, Null, Stream),
+    set_output(Null).
 open_descriptor(Descriptor, Mode, Stream) :-
     format(atom(Path), "/dev/fd/~d", [Descriptor]),
     open(Path, Mode, Stream, [encoding(utf8), bom(false)]).
+
+take_over(Alias, Substitute, Stream) :-
+    stream_property(Stream, alias(Alias)),
+    set_stream(Stream, encoding(utf8)),
+    set_stream(Substitute, alias(Alias)).
+
+% The first request, which shows that the transport works.
+greet("hello").
 
 respond(request(File, Name, Arguments, StackLimit)) :-
     nodes_entered(Nodes),

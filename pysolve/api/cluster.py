@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from pysolve import __version__
-from pysolve.api.pool import POLL_SECONDS, Job, run_locally
+from pysolve.host.pool import POLL_SECONDS, Job, run_locally
 from pysolve.model.errors import EngineError, InputError
 from pysolve.model.limits import budget
 

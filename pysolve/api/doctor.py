@@ -8,9 +8,12 @@ from typing import Any
 
 from pysolve.api.loading import load
 from pysolve.bridge.installation import find_prolog
+from pysolve.bridge.transport import connect
+from pysolve.host.machine import cores
 from pysolve.model.errors import EngineError, PysolveError
+from pysolve.model.limits import default_memory
 
-_LIBRARIES = ("pyswip", "lark", "scipy", "llvmlite", "jinja2", "rich")
+_LIBRARIES = ("pyswip", "lark", "highspy", "llvmlite", "jinja2", "psutil")
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,11 @@ class Diagnosis:
 def doctor() -> Diagnosis:
     """Look for each thing that pysolve needs, and solve a small game with each engine."""
     checks: dict[str, Callable[[], str]] = {"Python": platform.python_version, "SWI-Prolog": _prolog}
+    checks["Prolog transport"] = _transport
     checks |= {library: partial(_version, library) for library in _LIBRARIES}
     checks |= {f"{engine} engine": partial(_trial, engine) for engine in ("prolog", "python", "native")}
+    checks["Prolog rules"] = partial(_trial, "prolog", "three_game.pl")
+    checks["limits"] = lambda: f"{default_memory() / 2**20:,.0f} MiB of memory by default; cores: {cores()}"
     return Diagnosis([_finding(name, check) for name, check in checks.items()])
 
 
@@ -57,14 +63,20 @@ def _prolog() -> str:
     return f"{'.'.join(map(str, found.version))} at {found.executable}"
 
 
+def _transport() -> str:
+    transport = connect()
+    transport.stop()
+    return transport.name
+
+
 def _version(library: str) -> str:
     from importlib.metadata import version
 
     return version(library)
 
 
-def _trial(engine: str) -> str:
-    with load("three_game.game") as game:
+def _trial(engine: str, file: str = "three_game.game") -> str:
+    with load(file) as game:
         result = game.solve(engine=engine, timeout=60)
     if result.outcome != "draw":
         raise EngineError(f"the 3-game is a draw, but this engine says: {result.reason or result.outcome}")

@@ -1,12 +1,12 @@
 """Many independent tasks, on every core or on a Dask cluster."""
 
 import math
-import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
-from pysolve.api.pool import Job, run_locally
+from pysolve.host.machine import cores as cores
+from pysolve.host.pool import Job, run_locally
 from pysolve.model.errors import InputError, PysolveError
 from pysolve.model.limits import budget, limited
 
@@ -45,11 +45,6 @@ def run_tasks(
         running = run_on_cluster(work, cluster)
     with closing(running):
         yield _with_progress(running, len(work), unit)
-
-
-def cores() -> int:
-    """How many processors this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _with_progress(

@@ -5,10 +5,10 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from pysolve.bridge.rules import PrologRules
+from pysolve.host.locks import PatientLock
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.limits import Budget, limited
-from pysolve.model.locks import PatientLock
 from pysolve.model.options import Options
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules

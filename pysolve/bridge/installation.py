@@ -3,15 +3,18 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
+import sysconfig
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from pysolve.host.child import printed_by
 from pysolve.model.errors import EngineError
 
 OLDEST_VERSION = (9, 0, 4)
+# Where the macOS app and the Windows installer put it.
+_OFF_THE_PATH = ("/Applications/SWI-Prolog.app/Contents/MacOS", "C:/Program Files/swipl/bin")
 _INSTALLERS = {
     "apt-get": "sudo apt-get install swi-prolog-nox",
     "brew": "brew install swi-prolog",
@@ -27,11 +30,12 @@ class Installation:
     executable: str
     version: tuple[int, int, int]
     home: str
-    library: str
+    # None if there is no shared library to embed.
+    library: str | None
 
 
 def find_prolog() -> Installation:
-    """The `swipl` named by PYSOLVE_SWIPL, or the one beside Python, or the one on the PATH."""
+    """The `swipl` named by PYSOLVE_SWIPL, or the one beside Python, on the PATH, or in a usual place."""
     if chosen := os.environ.get("PYSOLVE_SWIPL"):
         executable = shutil.which(chosen)
         if executable is None:
@@ -39,7 +43,8 @@ def find_prolog() -> Installation:
                 f"PYSOLVE_SWIPL is {chosen}, which is not a program", hint="set it to swipl's path"
             )
     else:
-        executable = shutil.which("swipl", path=Path(sys.prefix, "bin")) or shutil.which("swipl")
+        places = (Path(sys.prefix, "bin"), None, *filter(os.path.isabs, _OFF_THE_PATH))
+        executable = next(filter(None, (shutil.which("swipl", path=place) for place in places)), None)
     if executable is None:
         raise EngineError("SWI-Prolog is not installed", hint=_install_hint())
     return _inspect(executable)
@@ -52,18 +57,8 @@ def prolog_environment() -> dict[str, str]:
 
 @cache
 def _inspect(executable: str) -> Installation:
-    try:
-        printed = subprocess.run(
-            [executable, "--dump-runtime-variables"],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            env=prolog_environment(),
-            timeout=30,
-            check=False,
-        ).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        printed = b""
-    variables = dict(re.findall(r'^(\w+)="(.*)";$', os.fsdecode(printed), re.MULTILINE))
+    printed = printed_by([executable, "--dump-runtime-variables"], prolog_environment())
+    variables = dict(re.findall(r'^(\w+)="(.*)";\r?$', printed, re.MULTILINE))
     if not variables.get("PLVERSION", "").isdigit():
         raise EngineError(f"{executable} does not answer as SWI-Prolog does", hint=_install_hint())
     number = int(variables["PLVERSION"])
@@ -74,15 +69,18 @@ def _inspect(executable: str) -> Installation:
     return Installation(executable, version, variables["PLBASE"], _library(executable, variables))
 
 
-def _library(executable: str, variables: dict[str, str]) -> str:
+def _library(executable: str, variables: dict[str, str]) -> str | None:
     named = Path(variables.get("PLLIBSWIPL", ""))
     folders = (Path(variables.get("PLLIBDIR", "")), Path(executable).resolve().parent.parent / "lib")
     for candidate in (named, *(path for folder in folders for path in sorted(folder.glob("libswipl.*")))):
         if candidate.is_file() and candidate.suffix != ".a":
             return str(candidate)
-    raise EngineError(f"{executable} comes without the library libswipl", hint=_install_hint())
+    return None
 
 
 def _install_hint() -> str:
-    commands = [command for tool, command in _INSTALLERS.items() if shutil.which(tool)]
-    return f"install it with: {commands[0]}" if commands else "install it, and put swipl on the PATH"
+    for tool, command in _INSTALLERS.items():
+        # conda-forge builds SWI-Prolog for one system only.
+        if shutil.which(tool) and (tool != "conda" or sysconfig.get_platform() == "linux-x86_64"):
+            return f"install it with: {command}"
+    return "install it from www.swi-prolog.org, and put swipl on the PATH or name it in PYSOLVE_SWIPL"

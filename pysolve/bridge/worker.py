@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pysolve.bridge.codec import Atom, argument_text, read_message
-from pysolve.bridge.process import Process
+from pysolve.bridge.codec import Atom, argument_text
+from pysolve.bridge.transport import Transport, connect
+from pysolve.host.locks import PatientLock
 from pysolve.model.errors import (
     EngineError,
     InputError,
@@ -16,7 +17,6 @@ from pysolve.model.errors import (
     did_you_mean,
 )
 from pysolve.model.limits import budget
-from pysolve.model.locks import PatientLock
 from pysolve.model.moves import Move
 from pysolve.model.source import Source, read_source
 
@@ -33,7 +33,7 @@ class Worker:
         self._origin = origin
         self._path = str(source.path or Path(Path(source.name).name).absolute())
         self._preparations: list[Request] = []
-        self._process: Process | None = None
+        self._transport: Transport | None = None
         self._turns = PatientLock()
 
     def load(self) -> list[str]:
@@ -61,11 +61,11 @@ class Worker:
 
     @property
     def pid(self) -> int | None:
-        return self._process.pid if self._process and self._process.alive else None
+        return self._transport.pid if self._transport and self._transport.alive else None
 
     def close(self) -> None:
-        if self._process:
-            self._process.stop()
+        if self._transport:
+            self._transport.stop()
 
     def warnings(self, said: list[list[Any]]) -> list[str]:
         return [f"{self._location(*place) or self.source.name}: {message}" for message, *place in said]
@@ -104,11 +104,11 @@ class Worker:
     def _exchange(self, request: Request) -> tuple[str, Any]:
         try:
             pending = [request]
-            if self._process is None or not self._process.alive:
-                self._process = Process()
+            if self._transport is None or not self._transport.alive:
+                self._transport = connect()
                 pending = [*self._preparations, request]
             for each in pending:
-                kind, reply = _ask(self._process, each)
+                kind, reply = _ask(self._transport, each)
                 if kind != "ok":
                     if kind == "halted" or reply["kind"] == "memory" or each is not request:
                         self.close()
@@ -120,15 +120,15 @@ class Worker:
         return kind, reply
 
 
-def _ask(process: Process, request: Request) -> tuple[str, Any]:
+def _ask(transport: Transport, request: Request) -> tuple[str, Any]:
     file, name, arguments = request
     limits = budget()
     parts = (Atom(file), Atom(name), arguments, limits.memory)
-    process.send(f"request({','.join(map(argument_text, parts))}).\n", limits)
     counted = 0
-    while True:
-        kind, reply = read_message(process.receive(limits))
-        if kind != "progress":
-            return kind, reply
-        limits.tick(reply - counted)
-        counted = reply
+
+    def progress(positions: int) -> None:
+        nonlocal counted
+        limits.tick(positions - counted)
+        counted = positions
+
+    return transport.ask(f"request({','.join(map(argument_text, parts))}).", progress)

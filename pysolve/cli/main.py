@@ -1,10 +1,8 @@
 """Finds the command, runs it under its limits, and turns errors into an exit status."""
 
 import argparse
-import io
 import math
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,6 +10,7 @@ from importlib import import_module
 from pysolve import __version__
 from pysolve.cli.output import BAD_INPUT, INTERRUPTED, LIMIT_REACHED, print_json, warn
 from pysolve.cli.progress import terminal_watcher
+from pysolve.host.console import READER_GONE, discard_output, prepare_streams, reader_has_gone
 from pysolve.model.errors import InputError, LimitReached, PysolveError, did_you_mean, reason_of
 from pysolve.model.limits import limited
 
@@ -38,9 +37,7 @@ _LIMITED_BY_TASK = ("play", "sweep", "grade")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -102,9 +99,8 @@ def _overview() -> argparse.ArgumentParser:
 
 
 def _system_failure(error: OSError) -> int:
-    # Python would try the unwritten output again as it exits, and print a second error.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    if isinstance(error, BrokenPipeError):
-        return 128 + signal.SIGPIPE
+    discard_output()
+    if reader_has_gone(error):
+        return READER_GONE
     warn(f"{error.filename or 'cannot write the output'}: {reason_of(error)}")
     return BAD_INPUT

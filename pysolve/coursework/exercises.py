@@ -14,8 +14,8 @@ from pysolve.coursework.exercise_index import Index, read_index
 from pysolve.coursework.names import file_names
 from pysolve.coursework.pages import make_folder, page
 from pysolve.coursework.roster import MAX_STUDENTS, Student, read_roster
+from pysolve.host.files import write_whole
 from pysolve.model.errors import InputError, Location
-from pysolve.model.files import write_whole
 from pysolve.model.limits import budget, limited
 from pysolve.model.numbers import Exact, counted, exact, show_value
 from pysolve.model.source import read_source

@@ -14,8 +14,8 @@ from pysolve.coursework.marks import Counterexample, Mark, clipped
 from pysolve.coursework.mistakes import MISTAKES
 from pysolve.coursework.names import as_text_cell
 from pysolve.coursework.pages import make_folder, page
+from pysolve.host.files import replacing, write_whole
 from pysolve.model.errors import describe_play
-from pysolve.model.files import replacing, write_whole
 from pysolve.render.drawing import Item, Picture, draw
 
 VERSION = 1

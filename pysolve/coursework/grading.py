@@ -11,7 +11,7 @@ from typing import Any
 
 from pysolve.api.parallel import run_tasks
 from pysolve.coursework.assignment import Assignment, read_assignment
-from pysolve.coursework.confinement import KILLED, Stopped
+from pysolve.coursework.confinement import KILLED, Stopped, require_confinement
 from pysolve.coursework.exercise_index import Index, read_index
 from pysolve.coursework.gradebook import Grades, write_class, write_gradescope, write_student
 from pysolve.coursework.journal import Journal
@@ -22,7 +22,7 @@ from pysolve.coursework.roster import Directory, Student, read_roster
 from pysolve.coursework.slips import with_cause
 from pysolve.coursework.submissions import Submission, read_submissions
 from pysolve.model.errors import EngineError, InputError, PysolveError
-from pysolve.model.limits import DEFAULT_MEMORY, DEFAULT_TIMEOUT, budget, limited
+from pysolve.model.limits import DEFAULT_TIMEOUT, budget, default_memory, limited
 from pysolve.model.source import Source
 
 PathLike = str | os.PathLike[str]
@@ -59,7 +59,7 @@ def grade(
         students = read_roster(roster)
     else:
         students = list(read_index(task.exercises).trees) if task.exercises else []
-    with limited(math.inf, DEFAULT_MEMORY):
+    with limited(math.inf, default_memory()):
         _check(task)
         whole_class = Path(submissions).is_dir() or len(handed_in) > 1
         book = _Book(task, handed_in, students, whole_class and not (single or gradescope), folder)
@@ -107,6 +107,8 @@ def _judge(assignment: Assignment) -> Any:
 
 def _check(assignment: Assignment) -> None:
     """A fault in the reference game is reported once, before any student is blamed for it."""
+    if assignment.kind != "trace":
+        require_confinement()
     with limited(DEFAULT_TIMEOUT):
         _judge(assignment)
 

@@ -11,7 +11,7 @@ from pysolve.coursework.assignment import Assignment
 from pysolve.coursework.marks import Mark
 from pysolve.coursework.pages import make_folder
 from pysolve.coursework.submissions import Submission
-from pysolve.model.files import write_whole
+from pysolve.host.files import write_whole
 
 _VERSION = 1
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from pysolve.bridge.codec import read_message
-from pysolve.bridge.installation import find_prolog
-from pysolve.bridge.process import UTF8_LOCALE, import_path
+from pysolve.bridge.transport import swipl_command
 from pysolve.bridge.worker import Request, Worker
 from pysolve.coursework.confinement import ConfinedProcess, Limits, Stopped
 from pysolve.coursework.submissions import Submission, language_of
+from pysolve.host.launch import import_path, python_command
 from pysolve.model.errors import PysolveError
 from pysolve.model.files import bundled
 from pysolve.model.numbers import fraction_to_json
@@ -57,10 +56,8 @@ class PrologRunner(Worker):
 
     def __init__(self, source: Source, limits: Limits) -> None:
         super().__init__(source)
-        host = bundled("prolog") / "coursework" / "submission.pl"
-        flags = ["-q", "-f", "none", "--no-packs", "--no-signals", "--no-tty", "-t", "halt"]
-        command = [find_prolog().executable, *flags, "-g", "bridge_server:serve(3, 4)", str(host)]
-        self._process = self._confined = ConfinedProcess(command, _folder_of(source), limits, UTF8_LOCALE)
+        command = swipl_command(bundled("prolog") / "coursework" / "submission.pl")
+        self._transport = self._confined = ConfinedProcess(command, _folder_of(source), limits, {})
 
     def admit(self, sandbox: bool, given: Sequence[tuple[str, int]] = ()) -> None:
         """From now on, files in the submission's folder are loaded as a student's."""
@@ -112,14 +109,15 @@ class PythonRunner:
         self.source = source
         self._oracle = oracle
         self._remarks: list[str] = []
-        environment = UTF8_LOCALE | {
+        environment = {
             "PYTHONPATH": import_path(),
             "PYTHONHASHSEED": "0",
+            "PYTHONDONTWRITEBYTECODE": "1",
             "PYTHONUTF8": "1",
             "OPENBLAS_NUM_THREADS": "1",
-            "PYSOLVE_SWIPL": os.environ.get("PYSOLVE_SWIPL", ""),
+            **{name: os.environ.get(name, "") for name in ("PYSOLVE_SWIPL", "PYSOLVE_TRANSPORT")},
         }
-        command = [sys.executable, "-B", "-P", "-m", "pysolve.coursework.hosts.main"]
+        command = python_command("pysolve.coursework.hosts.main")
         self._process = ConfinedProcess(command, _folder_of(source), limits, environment)
 
     def start(self, kind: str, sandbox: bool, *arguments: Any) -> Any:
@@ -136,7 +134,7 @@ class PythonRunner:
         message: Any = [name, *arguments]
         while True:
             with self._process.turn() as budget:
-                self._process.send(json.dumps(message, default=fraction_to_json) + "\n", budget)
+                self._process.send(json.dumps(message, default=fraction_to_json).encode(), budget)
                 kind, reply = read_message(self._process.receive(budget))
                 if kind == "memory":
                     raise budget.out_of_memory()

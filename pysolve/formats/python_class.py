@@ -9,7 +9,7 @@ from itertools import product
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
-from pysolve.formats.watchdog import watched
+from pysolve.host.watchdog import watched
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.errors import InputError, LimitReached, Location, PysolveError, RuleError
 from pysolve.model.moves import name_apart, notation

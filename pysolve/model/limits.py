@@ -4,22 +4,23 @@ The budget lives in a context variable, so rules and solvers obey it without pas
 """
 
 import math
-import os
 import re
-import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from pathlib import Path
 
+from pysolve.host.machine import resident_bytes, total_memory
 from pysolve.model.errors import InputError, LimitReached
 
 DEFAULT_TIMEOUT = 3600.0
-DEFAULT_MEMORY = min(4 * 2**30, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2)
 _SECONDS_BETWEEN_CHECKS = 0.1
 _UNITS = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
+
+
+def default_memory() -> int:
+    return int(min(4 * 2**30, total_memory() / 2))
 
 
 class Watcher:
@@ -38,7 +39,7 @@ class Budget:
 
     timeout: float = DEFAULT_TIMEOUT
     deadline: float = math.inf
-    memory: int = DEFAULT_MEMORY
+    memory: int = field(default_factory=default_memory)
     watcher: Watcher = field(default_factory=Watcher)
     positions: int = 0
     _baseline: int | None = None
@@ -70,7 +71,7 @@ class Budget:
         now = time.monotonic()
         if now >= self.deadline:
             raise self.out_of_time()
-        used = resident_bytes(os.getpid())
+        used = resident_bytes()
         if self._baseline is None:
             self._baseline = used
         if used - self._baseline > self.memory:
@@ -98,7 +99,7 @@ def limited(
     """Run a block under limits. What is not given is inherited, and an outer deadline still holds."""
     outer = _current.get()
     inner = Budget(
-        memory=parse_size(memory) if memory is not None else outer.memory if outer else DEFAULT_MEMORY,
+        memory=parse_size(memory) if memory is not None else outer.memory if outer else default_memory(),
         watcher=watcher or (outer.watcher if outer else Watcher()),
     )
     if timeout is not None or outer is None:
@@ -122,17 +123,6 @@ def parse_size(size: int | str) -> int:
     if not 2**20 <= count <= 2**50:
         raise InputError(f"{size} is not a memory size of at least 1M", hint="write it as in 500M or 2G")
     return count
-
-
-def resident_bytes(pid: int) -> int:
-    """The memory that a process holds, or 0 if it has gone."""
-    if Path("/proc/self/statm").exists():
-        try:
-            return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-        except (OSError, IndexError):
-            return 0
-    listing = subprocess.run(["ps", "-o", "rss=", "-p", str(pid)], capture_output=True, check=False)
-    return int(listing.stdout.strip() or 0) * 1024
 
 
 def _checked_timeout(timeout: object) -> float:

@@ -10,8 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from pysolve.host.files import replacing
 from pysolve.model.errors import InputError, Location, NotApplicable
-from pysolve.model.files import replacing
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, show_value, simplest

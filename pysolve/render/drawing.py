@@ -7,8 +7,8 @@
 
 from pathlib import Path
 
+from pysolve.host.files import write_whole
 from pysolve.model.errors import InputError, Location
-from pysolve.model.files import write_whole
 from pysolve.render.dot import dot
 from pysolve.render.picture import Item, Picture
 from pysolve.render.svg import svg

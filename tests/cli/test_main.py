@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from command_line import COMMAND, ask, refusal, run
 
-from pysolve.model.files import replacing
+from pysolve.host.files import replacing
 
 
 def test_plain_output_is_for_people():

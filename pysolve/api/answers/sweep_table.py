@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from pysolve.api.answers.result import Result
+from pysolve.host.files import write_whole
 from pysolve.model.errors import PysolveError
-from pysolve.model.files import write_whole
 from pysolve.model.numbers import Value, show_decimal, show_value
 
 CSV_FORMAT = "pysolve-sweep-1"

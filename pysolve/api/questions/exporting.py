@@ -8,8 +8,8 @@ from pysolve.api.session import Session
 from pysolve.hidden.normal_form import NormalForm
 from pysolve.hidden.tree import Tree
 from pysolve.hidden.writing import efg_lines, nfg_lines
+from pysolve.host.files import replacing
 from pysolve.model.errors import InputError, Location, NotApplicable
-from pysolve.model.files import replacing
 from pysolve.model.place import Place
 
 

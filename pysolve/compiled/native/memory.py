@@ -1,15 +1,13 @@
 """The memory that machine code works in: stacks that grow, and the table."""
 
 import ctypes
-import mmap
-from contextlib import suppress
 
+from pysolve.host.machine import zeroed_pages
 from pysolve.model.limits import budget
 
 from .code import MachineCode
 
 _FIRST_BUCKETS = 2**10
-_HUGE_PAGE = 2**21
 # Up to this size a sparse table costs little, and it loses fewer entries.
 _CACHE = 2**22
 # A larger table is slower to reach, and the entries that save most work are kept anyway. So it grows
@@ -21,16 +19,13 @@ _SHARE_OF_MEMORY = 0.55
 
 
 class Pages:
-    """Zeroed memory, which the system provides when it is first touched."""
+    """Zeroed memory at a fixed address."""
 
     def __init__(self, size: int) -> None:
         try:
-            self.bytes = mmap.mmap(-1, size, mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+            self.bytes = zeroed_pages(size)
         except (OSError, OverflowError):
             raise budget().out_of_memory() from None
-        if size >= _HUGE_PAGE:
-            with suppress(AttributeError, OSError):
-                self.bytes.madvise(mmap.MADV_HUGEPAGE)
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.bytes))
 
     def grown(self, size: int) -> "Pages":

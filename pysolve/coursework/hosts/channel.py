@@ -1,25 +1,25 @@
 """The lines to and from the grader."""
 
 import json
-import os
 from fractions import Fraction
 from typing import Any
 
+from pysolve.host.inside import leave, open_channel
 from pysolve.model.numbers import fraction_from_json, fraction_to_json
 
-_REQUESTS = os.fdopen(3, "rb")
-_REPLIES = os.fdopen(4, "w", encoding="ascii")
+_REQUESTS, _REPLIES = open_channel()
 
 
 def receive() -> Any:
     line = _REQUESTS.readline()
     if not line:
-        os._exit(0)
+        leave()
     return json.loads(line, object_hook=_number_or_object)
 
 
 def send(kind: str, content: Any) -> None:
-    print(json.dumps([kind, content], default=_plain), file=_REPLIES, flush=True)
+    _REPLIES.write(json.dumps([kind, content], default=_plain).encode() + b"\n")
+    _REPLIES.flush()
 
 
 def _number_or_object(pairs: dict[str, Any]) -> Any:

@@ -1,16 +1,15 @@
 """Answers the grader's requests for one submission. This process never holds an expected answer."""
 
-import signal
 import sys
 from importlib import import_module
 
 from pysolve.coursework.hosts.channel import receive, send
 from pysolve.coursework.hosts.loading import Unusable
+from pysolve.host.inside import end_on_flood
 
 
 def main() -> None:
-    # Python ignores this signal, and a flood of output would become an error that can be caught.
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    end_on_flood()
     sys.setrecursionlimit(10_000)
     _, kind, *arguments = receive()
     try:

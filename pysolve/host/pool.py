@@ -1,24 +1,25 @@
 """Worker processes on this machine. Run as a module, this file is one of them.
 
 `multiprocessing` would run an unguarded script again in each worker, or else fork a process that has
-threads, and its pools give up when one worker is killed. Only its connections are used.
+threads, and its pools give up when one worker is killed.
 """
 
 import os
 import pickle
-import signal
-import subprocess
 import sys
-import threading
 import traceback
+from base64 import b64decode, b64encode
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
-from multiprocessing.connection import Connection, Pipe, wait
+from itertools import compress
 from typing import Any, NamedTuple
 
+from pysolve.host.child import Child, answering
+from pysolve.host.inside import end_with_parent, open_channel
+from pysolve.host.launch import Launch, python_command
 from pysolve.model.errors import EngineError, PysolveError
-from pysolve.model.limits import limited
+from pysolve.model.limits import Budget, limited
 
 POLL_SECONDS = 0.1
 _ATTEMPTS = 2
@@ -46,16 +47,15 @@ def run_locally(jobs: Sequence[Job], processes: int) -> Generator[tuple[int, Any
                 attempts[index] += 1
                 (idle.pop() if idle else workers[-1]).give(index, jobs[index])
             busy = [(worker, worker.index) for worker in workers if worker.index is not None]
-            ready = wait([worker.connection for worker, _ in busy], POLL_SECONDS)
-            if not ready:
+            ready = answering([worker for worker, _ in busy], POLL_SECONDS)
+            if not any(ready):
                 yield None
-            for worker, index in busy:
-                if worker.connection not in ready:
-                    continue
+            for worker, index in compress(busy, ready):
                 try:
                     outcome = worker.take()
-                except (EOFError, OSError):
-                    outcome = worker.stop()
+                except EngineError as death:
+                    outcome = death
+                    worker.stop()
                     workers.remove(worker)
                     if attempts[index] < _ATTEMPTS:
                         waiting.appendleft(index)
@@ -66,56 +66,25 @@ def run_locally(jobs: Sequence[Job], processes: int) -> Generator[tuple[int, Any
             worker.stop()
 
 
-class _Worker:
+class _Worker(Child):
     def __init__(self) -> None:
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        hint = "the system may be short of memory; try fewer --jobs or a lower --memory"
+        launch = Launch(python_command(__name__), environment, ends_itself=True)
+        super().__init__(launch, "the worker process", hint)
         self.index: int | None = None
-        self.connection, theirs = Pipe()
-        shown = None if os.environ.get("PYSOLVE_DEBUG") else subprocess.DEVNULL
-        try:
-            # In a session of its own, it hears nothing of Ctrl-C. The parent decides when it ends.
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(theirs.fileno())],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=shown,
-                pass_fds=[theirs.fileno()],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-                start_new_session=True,
-            )
-        except OSError as error:
-            self.connection.close()
-            raise EngineError(f"cannot start a worker process: {error.strerror}") from None
-        finally:
-            theirs.close()
+        # A job keeps to its own limits.
+        self._unlimited = Budget(memory=sys.maxsize)
 
     def give(self, index: int, job: Job) -> None:
         self.index = index
         # If it has died, `take` finds that out.
-        with suppress(OSError):
-            self.connection.send(job)
+        with suppress(EngineError):
+            self.send(b64encode(pickle.dumps(job)), self._unlimited)
 
     def take(self) -> Any:
         self.index = None
-        return self.connection.recv()
-
-    def stop(self) -> EngineError:
-        """End the process. The error is the outcome of a job that it left unfinished."""
-        if self._child.returncode is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
-            self._child.communicate()
-        self.connection.close()
-        status = self._child.returncode
-        how = f"was ended by signal {-status}" if status < 0 else f"stopped with status {status}"
-        hint = "the system may be short of memory; try fewer --jobs or a lower --memory"
-        return EngineError(f"the worker process {how} before it answered", hint=hint)
-
-
-def _serve(connection: Connection) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError, OSError):
-        while True:
-            connection.send_bytes(_outcome(connection.recv_bytes()))
+        return pickle.loads(b64decode(self.receive(self._unlimited)))
 
 
 def _outcome(request: bytes) -> bytes:
@@ -134,11 +103,9 @@ def _outcome(request: bytes) -> bytes:
         return pickle.dumps(EngineError(f"a fault in a worker: {type(error).__name__}: {error}", hint=hint))
 
 
-def _end_with_parent() -> None:
-    """The parent never writes to standard input, so the read returns only when it has gone."""
-    os.read(0, 1)
-    os.killpg(0, signal.SIGKILL)
-
-
 if __name__ == "__main__":
-    _serve(Connection(int(sys.argv[1])))
+    end_with_parent()
+    requests, replies = open_channel()
+    for line in requests:
+        replies.write(b64encode(_outcome(b64decode(line))) + b"\n")
+        replies.flush()

@@ -5,11 +5,13 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
+from pysolve.host.machine import resident_bytes
 from pysolve.model.errors import LimitReached
-from pysolve.model.limits import Budget, budget, resident_bytes
+from pysolve.model.limits import Budget, budget
 
 T = TypeVar("T")
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -60,13 +62,15 @@ class _Watchdog:
         with self._lock:
             self._calls[thread] = call
             if not self._awake:
-                threading.Thread(target=self._watch, name="pysolve watchdog", daemon=True).start()
-                self._awake = True
+                # Where there are no threads, the limits are still checked between calls.
+                with suppress(RuntimeError):
+                    threading.Thread(target=self._watch, name="pysolve watchdog", daemon=True).start()
+                    self._awake = True
 
     def _watch(self) -> None:
         while True:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-            used = resident_bytes(os.getpid())
+            used = resident_bytes()
             with self._lock:
                 if not self._calls:
                     self._awake = False
@@ -87,7 +91,8 @@ def _stop(thread: int, call: _Call, limit: LimitReached) -> None:
 
 
 _watchdog = _Watchdog()
-os.register_at_fork(after_in_child=_watchdog.reset)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_watchdog.reset)
 
 
 def watched(action: Callable[[], T]) -> T:
