@@ -1,10 +1,10 @@
 """Solvers, held to each other at every position of a graph."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from pysolve.analysis.problems import Problems, listed
 from pysolve.analysis.survey import Survey
+from pysolve.graphs.attractor import Attractor
 from pysolve.graphs.explore import BATCH, CHANCE, Graph
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Value, show_decimal, show_value
@@ -113,22 +113,16 @@ def _chosen_child(
 def _stalls(graph: Graph, player: int, answers: Sequence[Answer], chosen: dict[int, int]) -> int | None:
     """A position worth more than 0 from which the others can keep play going against the chosen moves."""
     hopeful = {p for p, a in enumerate(answers) if a.values[player] > a.error and graph.children[p]}
-    waiting, parents = {}, defaultdict(list)
+    moves = {}
     for position in hopeful:
         owner, children = graph.owner[position], graph.children[position]
         if owner == player:
             children = [chosen[position]]
         elif owner == CHANCE:
             children = [child for child, p in zip(children, graph.weights[position], strict=True) if p]
-        waiting[position] = 1 if owner == CHANCE else len(children)
-        for child in children:
-            parents[child].append(position)
-    leaving = [child for child in parents if child not in hopeful]
-    for child in leaving:
-        for parent in parents[child]:
-            waiting[parent] -= 1
-            if waiting[parent] == 0:
-                leaving.append(parent)
+        moves[position] = children
+    attractor = Attractor(moves, lambda position: graph.owner[position] != CHANCE)
+    leaving = attractor.towards(position for position in range(len(answers)) if position not in hopeful)
     return min(hopeful.difference(leaving), default=None)
 
 

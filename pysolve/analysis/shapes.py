@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
-from pysolve.graphs.explore import BATCH, nodes_at
+from pysolve.graphs.attractor import parents_in
+from pysolve.graphs.explore import Walk, nodes_at
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Node, Simultaneous, State, Turn, successors
+from pysolve.model.rules import Chance, End, Node, Simultaneous, Turn, successors
 
 
 @dataclass(frozen=True)
@@ -77,28 +78,21 @@ class _Shapes:
 
     def explore(self, start: Place, limit: float, adapt: Callable[[Node], Node]) -> float:
         """Add one side, and say to how many moves from its start every position was seen."""
-        first = len(self.places)
-        numbers: dict[State, int] = {start.state: first}
-        depths = [0]
-        self.places.append(start)
-        while len(numbers) <= limit and (batch := self.places[len(self._labels) : len(self._labels) + BATCH]):
-            for place, given in nodes_at(start.rules, batch):
+        first, walk = len(self.places), Walk(start)
+        for batch in walk.batches(limit):
+            for _, given in nodes_at(start.rules, batch):
                 position, node = len(self._labels), adapt(given)
                 self._labels.append(self._label(node))
                 if isinstance(node, Chance):
                     node = Chance([outcome for outcome in node.outcomes if outcome[1]])
                     self._odds[position] = [probability for _, probability, _ in node.outcomes]
-                for move, state in successors(node):
-                    if state not in numbers:
-                        numbers[state] = len(self.places)
-                        self.places.append(place.child(move, state))
-                        depths.append(depths[position - first] + 1)
-                self._children.append([numbers[state] for _, state in successors(node)])
+                self._children.append([first + child for child in walk.expand(successors(node))])
                 self.simultaneous |= isinstance(node, Simultaneous)
+        self.places += walk.places
         unseen = len(self.places) - len(self._labels)
         self._labels += [None] * unseen
         self._children += [[]] * unseen
-        return depths[-unseen] - 1 if unseen else math.inf
+        return len(self.places[-unseen].played()) - len(start.played()) - 1 if unseen else math.inf
 
     def refine(self, other: int, horizon: float) -> int | None:
         """The round that parts position 0 from `other`, if one does before the horizon."""
@@ -107,10 +101,7 @@ class _Shapes:
         classes = [numbers.setdefault(label, len(numbers)) for label in self._labels]
         self._history = [[(0, number)] for number in classes]
         sizes = Counter(classes)
-        parents = defaultdict(list)
-        for position, children in enumerate(self._children):
-            for child in children:
-                parents[child].append(position)
+        parents = parents_in(dict(enumerate(self._children)))
         # Only the parents of a position whose class has just changed can part from their class.
         doubtful: Iterable[int] = range(len(classes))
         rounds = 0

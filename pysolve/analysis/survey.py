@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from pysolve.graphs.explore import BATCH
+from pysolve.graphs.explore import BATCH, Walk
 from pysolve.model.errors import InputError, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.place import Place
@@ -72,17 +72,15 @@ class Survey:
                     yield from self._visit([image])
 
     def _breadth_first(self) -> Iterator[tuple[Place, Node | RuleError]]:
-        queue, found = [self.start], {self.start.state}
-        while len(found) <= self.limit and (batch := queue[len(self.places) : len(self.places) + BATCH]):
+        walk = Walk(self.start)
+        for batch in walk.batches(self.limit):
             for place, node in self._visit(batch):
                 yield place, node
-                for move, state in () if isinstance(node, RuleError) else successors(node):
-                    if state not in found:
-                        found.add(state)
-                        queue.append(place.child(move, state))
+                walk.expand(() if isinstance(node, RuleError) else successors(node))
             if self._too_slow and self._too_slow():
                 self.limit = len(self.places)
-        self.complete = len(self.places) == len(queue)
+                break
+        self.complete = len(self.places) == len(walk)
 
     def _random_plays(self) -> Iterator[tuple[Place, Node | RuleError]]:
         """Every other play puts off the end if it can, as random moves seldom fill a board."""

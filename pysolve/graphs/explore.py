@@ -1,6 +1,7 @@
 """Every position that can be reached, numbered in breadth-first order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
 
 from pysolve.graphs.components import strong_components
 from pysolve.model.errors import RuleError
@@ -8,7 +9,7 @@ from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Node, Rules, State, Turn, successors
+from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Turn, successors
 
 # The owners of the positions that belong to no one player.
 END, CHANCE, EVERYONE = -1, -2, -3
@@ -27,29 +28,54 @@ def nodes_at(rules: Rules, places: Sequence[Place]) -> Iterator[tuple[Place, Nod
             yield place, node
 
 
-class Graph:
-    """Lists indexed by position. Outcomes of probability 0 are left out unless `impossible` is set."""
+class Walk:
+    """Breadth first, so each place is reached by a shortest play. The caller says which moves to follow."""
 
-    def __init__(self, rules: Rules, impossible: bool = False) -> None:
-        self.rules = rules
-        self.number: dict[State, int] = {}
-        self.places: list[Place] = []
-        self.owner: list[int] = []
+    def __init__(self, *starts: Place) -> None:
+        self.places = list(starts)
+        self.number: dict[State, int] = {place.state: number for number, place in enumerate(starts)}
+        # Only the places that have been expanded have an entry.
         self.children: list[Sequence[int]] = []
-        # The payoffs of an end, or the probabilities of a chance node's children.
-        self.weights: list[Sequence[Exact]] = []
-        self._impossible = impossible
 
     def __len__(self) -> int:
         return len(self.places)
 
+    def add(self, place: Place) -> int:
+        number = self.number.setdefault(place.state, len(self.places))
+        if number == len(self.places):
+            self.places.append(place)
+        return number
+
+    def batches(self, limit: float = inf, size: int = BATCH) -> Iterator[list[Place]]:
+        """The places to `expand` next, in order, until none is left or more than `limit` are known."""
+        while len(self) <= limit and (batch := self.places[len(self.children) : len(self.children) + size]):
+            yield batch
+
+    def expand(self, moves: Iterable[tuple[Move, State]]) -> Sequence[int]:
+        """Follow these moves from the first place not yet expanded, and give the numbers of the results."""
+        place, known = self.places[len(self.children)], self.number.get
+        children = [self.add(place.child(move, s)) if (n := known(s)) is None else n for move, s in moves]
+        self.children.append(tuple(children))
+        return children
+
+
+class Graph(Walk):
+    """Lists indexed by position. Outcomes of probability 0 are left out unless `impossible` is set."""
+
+    def __init__(self, rules: Rules, impossible: bool = False) -> None:
+        super().__init__()
+        self.rules = rules
+        self.owner: list[int] = []
+        # The payoffs of an end, the probabilities of chance, or how many moves each player has at once.
+        self.weights: list[Sequence[Exact]] = []
+        self._impossible = impossible
+
     def explore(self, start: Place) -> Iterator[int]:
         """Add what `start` reaches, giving each new position once its children are known."""
-        if start.state not in self.number:
-            self._add(start)
-        while batch := self.places[len(self.owner) : len(self.owner) + BATCH]:
-            for place, node in nodes_at(self.rules, batch):
-                self._expand(place, node)
+        self.add(start)
+        for batch in self.batches():
+            for _, node in nodes_at(self.rules, batch):
+                self._enter(node)
                 yield len(self.owner) - 1
 
     def fits(self, start: Place, limit: int) -> bool:
@@ -73,26 +99,31 @@ class Graph:
     def is_cycle(self, component: Sequence[int]) -> bool:
         return len(component) > 1 or component[0] in self.children[component[0]]
 
-    def _add(self, place: Place) -> int:
-        self.places.append(place)
-        number = self.number[place.state] = len(self.places) - 1
-        return number
+    def _enter(self, node: Node) -> None:
+        weights: Sequence[Exact] = ()
+        match node:
+            case Turn():
+                owner = node.player
+            case End():
+                owner, weights = END, node.payoffs
+            case Chance():
+                node = Chance([outcome for outcome in node.outcomes if outcome[1] or self._impossible])
+                owner, weights = CHANCE, tuple(probability for _, probability, _ in node.outcomes)
+            case Simultaneous():
+                owner, weights = EVERYONE, tuple(map(len, node.choices))
+        self.owner.append(owner)
+        self.weights.append(weights)
+        self.expand(successors(node))
 
-    def _expand(self, place: Place, node: Node) -> None:
-        moves: Sequence[tuple[Move, State]]
-        if isinstance(node, Chance):
-            outcomes = [outcome for outcome in node.outcomes if outcome[1] or self._impossible]
-            moves = [(move, state) for move, _, state in outcomes]
-            self.owner.append(CHANCE)
-            self.weights.append(tuple(probability for _, probability, _ in outcomes))
-        else:
-            moves = successors(node)
-            self.owner.append(
-                node.player if isinstance(node, Turn) else END if isinstance(node, End) else EVERYONE
-            )
-            self.weights.append(node.payoffs if isinstance(node, End) else ())
-        children = []
-        for move, state in moves:
-            number = self.number.get(state)
-            children.append(self._add(place.child(move, state)) if number is None else number)
-        self.children.append(tuple(children))
+
+def line_from(place: Place, choose: Callable[[Place, Turn], Move], whole: bool) -> list[Move]:
+    """The chosen move or, if `whole`, all that follow it until the turns stop or a position repeats."""
+    tick = budget().tick
+    line: list[Move] = []
+    passed = set()
+    while (whole or not line) and place.state not in passed and isinstance(node := place.node(), Turn):
+        tick(0)
+        passed.add(place.state)
+        line.append(choose(place, node))
+        place = place.child(line[-1], dict(node.moves)[line[-1]])
+    return line

@@ -2,19 +2,20 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 
+from pysolve.graphs.attractor import Attractor, parents_in
+from pysolve.graphs.explore import Walk
 from pysolve.model.errors import EngineError, PysolveError, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, simplest
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Node, State, Turn
+from pysolve.model.rules import Chance, End, Node, Turn
 from pysolve.model.solver import Solver
 from pysolve.proof.checker import Claim, Row, chooses
 from pysolve.proof.oracle import BATCH, Oracle, nodes_at, possible
-from pysolve.proof.ranks import ranks_towards
 from pysolve.proof.verification import Problem, Verification
 
 # Inexact bounds are multiples of 1/_GRID, which is far finer than a solver's error.
@@ -59,11 +60,10 @@ class _Draft:
 
     def __init__(self, oracle: Oracle, start: Place, seat: int, sign: int) -> None:
         self._oracle, self._seat, self._sign = oracle, seat, sign
-        self._places: list[Place] = []
-        self._numbers: dict[State, int] = {}
+        self._walk = Walk(start)
+        self._places = self._walk.places
         self._nodes: list[Node] = []
         self._moves: list[dict[Move, int]] = []
-        self._number(start)
 
     def claim(self) -> Claim:
         widened: set[int] = set()
@@ -76,7 +76,7 @@ class _Draft:
             if not circling:
                 break
             for number in sorted(circling):
-                self._follow(number, self._best(number))
+                self._moves[number] |= {c.move: self._walk.add(c) for c in self._best(number) if c.move}
             widened |= circling
         for number in widened:
             options = self._moves[number]
@@ -85,16 +85,6 @@ class _Draft:
         if inexact:
             self._lower_until_sound(bounds)
         return Claim(self._seat, self._sign, self._rows(bounds, ranks))
-
-    def _number(self, place: Place) -> int:
-        number = self._numbers.setdefault(place.state, len(self._places))
-        if number == len(self._places):
-            self._places.append(place)
-            self._moves.append({})
-        return number
-
-    def _follow(self, number: int, children: Iterable[Place]) -> None:
-        self._moves[number] |= {child.move: self._number(child) for child in children if child.move}
 
     def _chooses(self, number: int) -> bool:
         return chooses(self._seat, self._sign, self._nodes[number])
@@ -106,7 +96,7 @@ class _Draft:
         return self._oracle.best_for(list(self._children(number).values()), self._seat, self._sign)
 
     def _explore(self) -> None:
-        while places := self._places[len(self._nodes) : len(self._nodes) + BATCH]:
+        for places in self._walk.batches(size=BATCH):
             batch = range(len(self._nodes), len(self._nodes) + len(places))
             self._nodes += nodes_at(places)
             choices = [n for n in batch if self._chooses(n) and len(self._children(n)) > 1]
@@ -118,7 +108,9 @@ class _Draft:
                 self._oracle.prepare(child for number in choices for child in self._children(number).values())
                 picks = {number: self._best(number)[0] for number in choices}
             for number in batch:
-                self._follow(number, [picks[number]] if number in picks else self._children(number).values())
+                followed = [picks[number]] if number in picks else self._children(number).values()
+                moves = {child.move: child.state for child in followed if child.move}
+                self._moves.append(dict(zip(moves, self._walk.expand(moves.items()), strict=True)))
 
     def _bounds(self) -> tuple[list[Exact], bool]:
         """A bound for each position, and whether any rests on an approximate value."""
@@ -143,19 +135,17 @@ class _Draft:
         simple = Fraction(value).limit_denominator(_SIMPLE_DENOMINATOR)
         return simplest(simple) if abs(simple - value) <= error else _rounded_down(value - error)
 
+    def _followed(self) -> dict[int, Collection[int]]:
+        return {number: moves.values() for number, moves in enumerate(self._moves)}
+
     def _ranks(self, bounds: Sequence[Exact]) -> dict[int, int]:
-        return ranks_towards(
-            [number for number, moves in enumerate(self._moves) if not moves or bounds[number] <= 0],
-            [moves.values() for moves in self._moves],
-            lambda number: isinstance(self._nodes[number], Turn) and not self._chooses(number),
-        )
+        opposed = {n for n, node in enumerate(self._nodes) if isinstance(node, Turn) and not self._chooses(n)}
+        goals = [number for number, moves in enumerate(self._moves) if not moves or bounds[number] <= 0]
+        return Attractor(self._followed(), opposed.__contains__).towards(goals)
 
     def _lower_until_sound(self, bounds: list[Exact]) -> None:
         """Approximate values miss the checker's inequalities by a hair. Lower each bound that does."""
-        before: list[list[int]] = [[] for _ in bounds]
-        for number, moves in enumerate(self._moves):
-            for following in moves.values():
-                before[following].append(number)
+        before = parents_in(self._followed())
         pending = deque(number for number in reversed(range(len(bounds))) if self._moves[number])
         queued = set(pending)
         limits = budget()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pysolve.model.limits import budget
+from pysolve.graphs.explore import line_from
 from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules, Turn
@@ -36,30 +36,18 @@ class ExactSolver(Solver):
                 before = self._search.nodes
                 values = [self._search.value(place, player) for player in range(len(self.rules.players))]
                 nodes = self._search.nodes - before
-                return Answer(values, self._line(place, whole_line), nodes, "auto")
+                return Answer(values, line_from(place, self._best_move, whole_line), nodes, "auto")
             except CycleMet:
                 self._bottom_up = True
         solved = self._retrograde
         before = len(solved.graph)
         position = solved.settle(place)
         values = [values[position] for values in solved.values]
-        answer = Answer(
-            values, self._line(place, whole_line), max(1, len(solved.graph) - before), "retrograde"
-        )
+        line = line_from(place, self._best_move, whole_line)
+        answer = Answer(values, line, max(1, len(solved.graph) - before), "retrograde")
         if solved.approximate[position]:
             answer.status, answer.error = "approximate", solved.error
         return answer
-
-    def _line(self, place: Place, whole: bool) -> list[Move]:
-        tick = budget().tick
-        line: list[Move] = []
-        passed = set()
-        while (whole or not line) and place.state not in passed and isinstance(node := place.node(), Turn):
-            tick(0)
-            passed.add(place.state)
-            line.append(self._best_move(place, node))
-            place = place.child(line[-1], dict(node.moves)[line[-1]])
-        return line
 
     def _best_move(self, place: Place, turn: Turn) -> Move:
         if not self._bottom_up:

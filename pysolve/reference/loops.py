@@ -1,12 +1,11 @@
 """Positions that reach each other, as one player sees them. Endless play pays 0."""
 
 import math
-from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from pysolve.graphs.attractor import Attractor
 from pysolve.graphs.explore import CHANCE, Graph
-from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact
 
 # A side is the sign that makes it a maximiser. Chance is neither.
@@ -35,31 +34,19 @@ class Loop:
         }
         sides = {player: MAX, CHANCE: NEITHER}
         self.side = {member: sides.get(graph.owner[member], MIN) for member in members}
-        self.parents: dict[int, list[int]] = defaultdict(list)
-        for member in members:
-            for child in self.children[member]:
-                self.parents[child].append(member)
-        self.exits: Values = {child: values[child] for child in self.parents if child not in self.side}
+        self.exits: Values = {c: values[c] for m in members for c in self.children[m] if c not in self.side}
 
     def values_without_chance(self) -> Values:
         """Retrograde analysis: each side works back from the exits that it likes, best first.
 
         Neither side can force play from what is left to an exit that it likes, so that is worth 0.
         """
-        tick = budget().tick
         values = dict(self.exits)
         for side in (MAX, MIN):
-            waiting = {m: 1 if self.side[m] == side else len(self.children[m]) for m in self.side}
+            attractor = Attractor(self.children, set(self.turns(-side)).__contains__)
             liked = [exit for exit, value in self.exits.items() if side * value > 0]
             for exit in sorted(liked, key=self.exits.__getitem__, reverse=side == MAX):
-                settled = [exit]
-                while settled:
-                    tick(0)
-                    for parent in self.parents[settled.pop()]:
-                        waiting[parent] -= 1
-                        if waiting[parent] == 0:
-                            values[parent] = values[exit]
-                            settled.append(parent)
+                values.update(dict.fromkeys(attractor.towards([exit]), values[exit]))
         return dict.fromkeys(self.side, 0) | values
 
     def solution(self, values: Values) -> Solution:
@@ -86,25 +73,10 @@ class Loop:
         Both sides make only `allowed` moves that keep the value. It is infinite where the other
         side can stay among those members for ever, and 0 outside them.
         """
-        tick = budget().tick
-        inside = [member for member in self.side if side * values[member] > 0]
-        steps: dict[int, float] = dict.fromkeys(values, 0) | dict.fromkeys(inside, NEVER)
-        waiting = dict.fromkeys(inside, 1)
-        parents = defaultdict(list)
-        for member in inside:
-            by_chance = self.side[member] == NEITHER
-            keeping = [child for child in allowed[member] if by_chance or values[child] == values[member]]
-            if self.side[member] == -side:
-                waiting[member] = len(keeping)
-            for child in keeping:
-                parents[child].append(member)
-        queue = deque(child for child in parents if steps[child] == 0)
-        while queue:
-            tick(0)
-            child = queue.popleft()
-            for parent in parents[child]:
-                waiting[parent] -= 1
-                if waiting[parent] == 0:
-                    steps[parent] = steps[child] + 1
-                    queue.append(parent)
-        return steps
+        keeping = {
+            member: [c for c in allowed[member] if mover == NEITHER or values[c] == values[member]]
+            for member, mover in self.side.items()
+            if side * values[member] > 0
+        }
+        attractor = Attractor(keeping, lambda member: self.side[member] == -side)
+        return dict.fromkeys(keeping, NEVER) | attractor.towards(values.keys() - keeping.keys())

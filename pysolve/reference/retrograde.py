@@ -1,11 +1,11 @@
-"""Values from the bottom up: list every position, then value each after its children."""
+"""Retrograde analysis of games of turns and chance, with their cycles."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 
-from pysolve.graphs.explore import CHANCE, END, EVERYONE, Graph
+from pysolve.graphs.explore import CHANCE, EVERYONE
+from pysolve.graphs.retrograde import BottomUp
 from pysolve.model.numbers import Exact, simplest
-from pysolve.model.place import Place
 from pysolve.model.rules import Rules
 from pysolve.reference import refusals
 from pysolve.reference.improvement import TooDense, values_by_improvement
@@ -19,38 +19,18 @@ _MOVES_PER_OPERATION = 100
 _FIRST_EFFORT_PER_POSITION = 40
 
 
-class Retrograde:
-    """The lists are indexed by the graph's positions, and grow as new starts are asked about."""
-
+class Retrograde(BottomUp):
     def __init__(self, rules: Rules) -> None:
-        self.graph = Graph(rules)
-        self.values: list[list[Exact]] = [[] for _ in rules.players]
+        super().__init__(rules)
         # At a turn, which of its moves is best.
-        self.choice: list[int] = []
-        self.approximate: list[bool] = []
+        self.choice = self._column(0)
+        self.approximate = self._column(False)
         # A bound for every approximate value: no value moves by more than the values below it do.
         self.error: Exact = 0
 
-    def settle(self, place: Place) -> int:
-        """Value this position and all that it reaches, and give its number."""
-        graph, first = self.graph, len(self.graph)
-        if place.state in graph.number:
-            return graph.number[place.state]
-        try:
-            for position in graph.explore(place):
-                if graph.owner[position] == EVERYONE:
-                    raise refusals.simultaneous_moves(graph.places[position])
-            added = len(graph) - first
-            for values in self.values:
-                values[first:] = [0] * added
-            self.choice[first:] = [0] * added
-            self.approximate[first:] = [False] * added
-            for component in graph.components(first):
-                self._settle_component(component)
-        except BaseException:
-            graph.forget_from(first)
-            raise
-        return first
+    def _admit(self, position: int) -> None:
+        if self.graph.owner[position] == EVERYONE:
+            raise refusals.simultaneous_moves(self.graph.places[position])
 
     def _settle_component(self, members: Sequence[int]) -> None:
         graph = self.graph
@@ -64,21 +44,11 @@ class Retrograde:
             self._round(members)
 
     def _settle_position(self, position: int) -> None:
-        graph = self.graph
-        owner, weights = graph.owner[position], graph.weights[position]
         for player, values in enumerate(self.values):
-            results = [values[child] for child in graph.children[position]]
-            if owner == END:
-                values[position] = weights[player]
-            elif owner == CHANCE:
-                values[position] = simplest(
-                    sum(p * result for p, result in zip(weights, results, strict=True))
-                )
-            elif owner == player:
-                values[position] = max(results)
+            values[position] = self._backed_up(position, player)
+            if self.graph.owner[position] == player:
+                results = [values[child] for child in self.graph.children[position]]
                 self.choice[position] = results.index(values[position])
-            else:
-                values[position] = min(results)
 
     def _settle_loop(self, members: Sequence[int]) -> None:
         found: Solution | None = None
