@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import assert_never
 from weakref import WeakKeyDictionary
 
 from .tree import (
@@ -79,7 +80,10 @@ def children(expr: Expr) -> tuple[Expr, ...]:
         case Each():
             sources = (binder.source for binder in expr.binders)
             return (*sources, *([expr.guard] if expr.guard else []), expr.element)
-    return ()
+        case Const() | Local():
+            return ()
+        case _:
+            assert_never(expr)
 
 
 def fails_itself(expr: Expr) -> bool:
@@ -95,7 +99,8 @@ def fails_itself(expr: Expr) -> bool:
             return not elements
         case Op(op=op):
             return op in ("..", "grid", "min", "max") or (op == "-" and isinstance(expr.type, BagType))
-    return False
+        case Const() | Local() | Each() | Call():
+            return False
 
 
 def all_in_range(variable: Variable, indices: Sequence[Expr]) -> bool:
@@ -126,6 +131,8 @@ def statements(block: Block) -> Iterator[Statement]:
                 yield from statements(inner)
         elif isinstance(statement, Loop):
             yield from statements(statement.body)
+        elif not isinstance(statement, Assign | Let):
+            assert_never(statement)
 
 
 def expressions(statement: Statement) -> list[Expr]:
@@ -139,6 +146,8 @@ def expressions(statement: Statement) -> list[Expr]:
             return [condition for condition, _ in statement.arms]
         case Loop():
             return [binder.source for binder in statement.binders]
+        case _:
+            assert_never(statement)
 
 
 def assigned(block: Block) -> list[Variable]:

@@ -8,11 +8,13 @@ A **state** is a tuple with an entry for each of `Game.variables`; `state[0]` is
 The entry of a variable with axes is a tuple of its cells, in the order of `Variable.keys`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Literal
+from typing import Literal, get_args
 
 from pysolve.model.errors import Location
 from pysolve.model.source import Source
@@ -79,20 +81,20 @@ class Variable:
 
 
 @dataclass(frozen=True, eq=False)
-class Expr:
+class _Typed:
     type: Type
     at: At
 
 
 @dataclass(frozen=True, eq=False)
-class Const(Expr):
+class Const(_Typed):
     value: Value
     # The `let`, parameter or enum that it was written as.
     name: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Local(Expr):
+class Local(_Typed):
     """A name that is bound once. Its binding and its uses are the same object."""
 
     name: str
@@ -103,15 +105,21 @@ Pattern = Local | tuple["Pattern", ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Read(Expr):
+class Read(_Typed):
     """One cell of a variable, with an index for each axis. An index outside its axis is an error."""
 
     variable: Variable
     indices: tuple[Expr, ...]
 
 
+Sign = Literal["+", "-", "*", "neg", "//", "%", "|", "&", "==", "!=", "<", "<=", ">", ">=", ".."]
+BuiltIn = Literal["grid", "abs", "count", "sum", "min", "max", "next", "reach"]
+Operator = Literal[Sign, BuiltIn, "in", "not", "and", "or", "if", "tuple", "set", "bag"]
+OPERATORS: dict[str, Operator] = {name: name for name in get_args(Operator)}
+
+
 @dataclass(frozen=True, eq=False)
-class Op(Expr):
+class Op(_Typed):
     """An operator or built-in function. The types of the operands tell its meanings apart.
 
     + - * neg      numbers and vectors. * has at least one number. A product of two factors that
@@ -130,7 +138,7 @@ class Op(Expr):
     reach          seeds, links (pairs that lead from their first part to their second), within
     """
 
-    op: str
+    op: Operator
     operands: tuple[Expr, ...]
 
 
@@ -143,7 +151,7 @@ class Binder:
 
 
 @dataclass(frozen=True, eq=False)
-class Each(Expr):
+class Each(_Typed):
     """A comprehension. `any` and `all` stop at the first element that decides them.
 
     The argument of `count(... for ...)`, `sum`, `min` or `max` is a `bag`.
@@ -167,11 +175,14 @@ class Function:
 
 
 @dataclass(frozen=True, eq=False)
-class Call(Expr):
+class Call(_Typed):
     """Evaluates every argument, and then the body in the state as it is now."""
 
     function: Function
     arguments: tuple[Expr, ...]
+
+
+Expr = Const | Local | Read | Op | Each | Call
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,8 +205,8 @@ class Let:
 class Branch:
     """`if` and each `elif` as a condition and a block, and then `else`."""
 
-    arms: "tuple[tuple[Expr, Block], ...]"
-    otherwise: "Block"
+    arms: tuple[tuple[Expr, Block], ...]
+    otherwise: Block
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,7 +214,7 @@ class Loop:
     """The bindings of all its binders are fixed on entry."""
 
     binders: tuple[Binder, ...]
-    body: "Block"
+    body: Block
 
 
 Statement = Assign | Let | Branch | Loop

@@ -68,7 +68,8 @@ def unify(one: Type, other: Type) -> Type | None:
             return SetType(element) if (element := unify(a, b)) else None
         case BagType(a), BagType(b):
             return BagType(element) if (element := unify(a, b)) else None
-    return one if one == other else None
+        case _:
+            return one if one == other else None
 
 
 def element_of(collection: Type) -> Type:
@@ -82,7 +83,8 @@ def within(outer: Type) -> list[Type]:
             return [outer, *(inner for part in parts for inner in within(part))]
         case SetType(element) | BagType(element):
             return [outer, *within(element)]
-    return [outer]
+        case IntType() | BoolType() | NoType() | EnumType():
+            return [outer]
 
 
 def is_vector(candidate: Type) -> bool:

@@ -5,7 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from pysolve.model.moves import Move, quote
 
 from .tree import Domain, Permutation, Rule, Variable
-from .types import BagType, BoolType, EnumType, IntType, SetType, TupleType, Type, Value, element_of, within
+from .types import (
+    BagType,
+    BoolType,
+    EnumType,
+    IntType,
+    NoType,
+    SetType,
+    TupleType,
+    Type,
+    Value,
+    element_of,
+    within,
+)
 
 _SHOWN_CHARACTERS = 70
 
@@ -39,7 +51,8 @@ def show(value: Value, of: Type) -> str:
             return "{" + ", ".join(show(item, element) for item in ascending(value, element)) + "}"
         case BagType(element):
             return f"[{', '.join(show(item, element) for item in value)}]"
-    return str(value)
+        case IntType() | NoType():
+            return str(value)
 
 
 def brief(value: Value, of: Type) -> str:
@@ -92,4 +105,5 @@ def _argument(value: Value, of: Type) -> str:
             return f"[{','.join(_argument(item, element) for item in ascending(value, element))}]"
         case EnumType(_, members):
             return quote(members[value])
-    return show(value, of)
+        case IntType() | BoolType() | NoType():
+            return show(value, of)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any, TypeVar, assert_never
 
 from pysolve.language.inspection import facts, fails_itself, order_matters, schedule
 from pysolve.language.limits import MAX_ELEMENTS, MAX_INTEGER
@@ -143,8 +143,9 @@ class Evaluation:
             return options[0][1] if len(options) == 1 else values.choose(options)
         if isinstance(expr, Call):
             return self._call(expr.function, tuple([self.value(each) for each in expr.arguments]))
-        assert isinstance(expr, Each)
-        return self._each(expr)
+        if isinstance(expr, Each):
+            return self._each(expr)
+        assert_never(expr)
 
     def _call(self, function: Function, arguments: tuple[Symbolic, ...]) -> Symbolic:
         self.bind(function.parameters, arguments)
@@ -238,47 +239,57 @@ class Evaluation:
             element = self.value(operands[0])
             return values.contains(Span(*map(self.value, operands[1].operands)), element)
         args = [self.value(operand) for operand in operands]
-        if name in ("<", "<=", ">", ">="):
-            smaller, larger = args if "<" in name else args[::-1]
-            if isinstance(operands[0].type, SetType | BagType):
-                inside = values.includes(larger, smaller)
-                return inside if "=" in name else both(inside, negate(values.includes(smaller, larger)))
-            return negate(values.less(larger, smaller)) if "=" in name else values.less(smaller, larger)
-        if name in _TOTAL:
-            return _TOTAL[name](*args)
-        return self._partial(op, args)
-
-    def _partial(self, op: Op, args: list[Symbolic]) -> Symbolic:
-        """The operations that may be an error, or whose meaning depends on their type."""
-        match op.op, op.type:
-            case "set", _:
+        match name:
+            case "<" | "<=" | ">" | ">=":
+                smaller, larger = args if "<" in name else args[::-1]
+                if isinstance(operands[0].type, SetType | BagType):
+                    inside = values.includes(larger, smaller)
+                    return inside if "=" in name else both(inside, negate(values.includes(smaller, larger)))
+                return negate(values.less(larger, smaller)) if "=" in name else values.less(smaller, larger)
+            case "==" | "!=":
+                return values.equal(*args) if name == "==" else negate(values.equal(*args))
+            case "in":
+                return values.contains(args[1], args[0])
+            case "not" | "next" | "abs" | "count" | "sum" | "|" | "reach":
+                return _DIRECT[name](*args)
+            case "neg":
+                return _partwise(lambda part: numbers.minus(0, part), args[0])
+            case "tuple":
+                return tuple(args)
+            case "bag":
+                return Bag((), [(1, element) for element in args])
+            case "set":
                 return values.set_of((1, self.pinned(element)) for element in args)
-            case "-", SetType():
+            case "&":
+                return collections.filtered(args[0], args[1], True)
+            case "-" if isinstance(op.type, SetType):
                 return collections.filtered(args[0], args[1], False)
-            case "+", BagType():
+            case "+" if isinstance(op.type, BagType):
                 return collections.joined(*args)
-            case "-", BagType():
+            case "-" if isinstance(op.type, BagType):
                 rest, lacks = collections.without(*args)
                 self.fail_if(lacks)
                 return rest
-            case "+" | "-", _:
+            case "+" | "-":
                 return _partwise(numbers.plus if op.op == "+" else numbers.minus, *args)
-            case "*", _:
+            case "*":
                 factor, vector = args[::-1] if isinstance(args[0], tuple) else args
                 return _partwise(lambda part: self._product(factor, part, fails_itself(op)), vector)
-            case "//" | "%", _:
+            case "//" | "%":
                 self.fail_if(numbers.same(args[1], 0))
                 return (numbers.quotient if op.op == "//" else numbers.remainder)(*args)
-            case "min" | "max", _:
+            case "min" | "max":
                 self.fail_if(collections.is_empty(args[0]))
                 return self.least_or_greatest(args[0], op.op == "min")
-            case "..", _:
+            case "..":
                 self.fail_if(numbers.below(MAX_ELEMENTS, collections.size(Span(*args))))
                 return Span(*args)
-        assert op.op == "grid", op.op
-        columns, rows = (values.items(Span(1, last)) for last in args)
-        self.graph.spend(len(columns) * len(rows))
-        return values.set_of((both(a, b), (x, y)) for (a, x), (b, y) in product(columns, rows))
+            case "grid":
+                columns, rows = (values.items(Span(1, last)) for last in args)
+                self.graph.spend(len(columns) * len(rows))
+                return values.set_of((both(a, b), (x, y)) for (a, x), (b, y) in product(columns, rows))
+            case _:
+                assert_never(name)
 
     def _product(self, one: Term, other: Term, checked: bool) -> Term:
         if not checked or _largest(one) * _largest(other) <= MAX_INTEGER:
@@ -309,19 +320,12 @@ def _partwise(action: Callable[..., Term], *vectors: Symbolic) -> Symbolic:
     return action(*vectors)
 
 
-_TOTAL: dict[str, Callable[..., Symbolic]] = {
+_DIRECT: dict[str, Callable[..., Symbolic]] = {
     "not": negate,
-    "==": values.equal,
-    "!=": lambda one, other: negate(values.equal(one, other)),
-    "in": lambda element, collection: values.contains(collection, element),
-    "|": collections.union,
-    "&": lambda one, other: collections.filtered(one, other, True),
-    "neg": lambda vector: _partwise(lambda part: numbers.minus(0, part), vector),
-    "abs": numbers.magnitude,
     "next": negate,
-    "tuple": lambda *parts: parts,
-    "bag": lambda *elements: Bag((), [(1, element) for element in elements]),
+    "abs": numbers.magnitude,
     "count": collections.size,
     "sum": collections.sum_of,
+    "|": collections.union,
     "reach": collections.reach,
 }

@@ -6,6 +6,7 @@ square that it may pick. Each such case then has a constant effect, however the 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import assert_never
 
 from pysolve.language.tree import Assign, Block, Branch, Expr, Let, Loop, Rule
 
@@ -131,6 +132,8 @@ class Execution(Evaluation):
                     for condition, names in self.bindings(binders, True, self.locals.copy):
                         self.locals = names
                         self._either(condition, ((), body), ((), ()))
+                case _:
+                    assert_never(statement)
         return True
 
     def _branch(self, arms: Sequence[tuple[Expr, Block]], otherwise: Block) -> bool:

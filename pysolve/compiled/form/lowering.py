@@ -43,7 +43,8 @@ class Lowering:
                 return self._sum(node)
             case "pack":
                 return self._pack(dict(zip(node.data, node.args, strict=True)))
-        return rebuilt(node, self.lower)
+            case _:
+                return rebuilt(node, self.lower)
 
     def _sum(self, node: Node) -> Term:
         by_factor: dict[int, list[Node]] = {}
@@ -88,6 +89,8 @@ class Lowering:
                 parts = [self._place(part) for part in node.inputs]
                 placed = [part for part in parts if part]
                 return _together(sorted(placed, key=_position)) if len(placed) == len(parts) else None
+            case _:
+                pass
         return None
 
     def _pack(self, lanes: Mapping[int, Term]) -> Term:

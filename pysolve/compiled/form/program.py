@@ -117,7 +117,8 @@ def terms_of(step: Step) -> tuple[Term, ...]:
             return (step.condition, step.value)
         case Offer() | Consider():
             return (*step.key, step.score)
-    return (step.condition,)
+        case Only() | Fail() | Win():
+            return (step.condition,)
 
 
 def invariants(loop: EachBit | EachNumber, body: Block) -> list[Node]:

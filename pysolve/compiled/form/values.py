@@ -10,7 +10,18 @@ from itertools import zip_longest
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from pysolve.language.types import BagType, IntType, SetType, TupleType, Type, Value, within
+from pysolve.language.types import (
+    BagType,
+    BoolType,
+    EnumType,
+    IntType,
+    NoType,
+    SetType,
+    TupleType,
+    Type,
+    Value,
+    within,
+)
 from pysolve.language.values import order_key
 
 from . import numbers
@@ -60,7 +71,8 @@ def lift(value: Value, of: Type) -> Symbolic:
             return Bag([(1, lift(item, element)) for item in value])
         case TupleType(parts):
             return tuple(map(lift, value, parts))
-    return int(value)
+        case IntType() | BoolType() | NoType() | EnumType():
+            return int(value)
 
 
 class _Nested(Set):

@@ -9,7 +9,7 @@ from ..limits import MAX_CONSTANT_STEPS, MAX_ELEMENTS
 from ..python.evaluation import evaluator
 from ..python.runtime import TooLarge, bounded, too_many
 from ..tree import At, Const, Expr, Local
-from ..types import BagType, IntType, SetType, TupleType, Type, Value, within
+from ..types import BagType, BoolType, EnumType, IntType, NoType, SetType, TupleType, Type, Value, within
 
 # Compiling an expression takes about as long as this many steps.
 _COMPILING = 200
@@ -91,6 +91,8 @@ class Constants:
                 elif isinstance(element, TupleType | SetType | BagType):
                     for item in value:
                         self._measure(item, element, at)
+            case BoolType() | NoType() | EnumType():
+                pass
 
 
 def _refusal(error: RuleError) -> InputError:

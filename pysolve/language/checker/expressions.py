@@ -13,7 +13,7 @@ from pysolve.model.errors import InputError
 from ..inspection import facts
 from ..limits import MAX_DEPTH, MAX_INTEGER, MAX_TYPE_SIZE, too_deep
 from ..syntax import Syntax
-from ..tree import Binder, Call, Const, Each, Expr, Function, Local, Op, Read, Variable
+from ..tree import OPERATORS, Binder, Call, Const, Each, Expr, Function, Local, Op, Read, Variable
 from ..types import (
     BOOL,
     INT,
@@ -99,7 +99,7 @@ class Expressions:
         types = [operand.type for operand in operands]
         if NOTHING in types:
             return operands[types.index(NOTHING)]
-        return Op(result_type(op, types, self.players, where), where.at, op, tuple(operands))
+        return Op(result_type(op, types, self.players, where), where.at, OPERATORS[op], tuple(operands))
 
     def instance(self, template: Template, types: tuple[Type, ...]) -> Function:
         if types not in template.instances:
@@ -158,7 +158,9 @@ class Expressions:
                 return self._choice(syntax, scope)
             case "either" | "both" | "negate":
                 op = {"either": "or", "both": "and", "negate": "not"}[syntax.kind]
-                return Op(BOOL, syntax.at, op, tuple([self.condition(part, scope) for part in parts]))
+                return Op(
+                    BOOL, syntax.at, OPERATORS[op], tuple([self.condition(part, scope) for part in parts])
+                )
             case "minus":
                 return self.apply("neg", [self.check(parts[0], scope)], syntax)
             case "compare":
@@ -166,10 +168,12 @@ class Expressions:
                 right = (self.interval if op == "in" else self.check)(parts[2], scope)
                 test = self.apply(op, [self.check(parts[0], scope), right], parts[1])
                 return Op(BOOL, syntax.at, "not", (test,)) if len(parts[1].parts) == 2 else test
-        expr = self.check(parts[0], scope)
-        for sign, operand in zip(parts[1::2], parts[2::2], strict=True):
-            expr = self.apply(sign.text, [self._finished(expr, sign), self.check(operand, scope)], sign)
-        return expr
+            case _:
+                expr = self.check(parts[0], scope)
+                for sign, operand in zip(parts[1::2], parts[2::2], strict=True):
+                    operands = [self._finished(expr, sign), self.check(operand, scope)]
+                    expr = self.apply(sign.text, operands, sign)
+                return expr
 
     def _name(self, name: Syntax, scope: Scope) -> Expr:
         match scope.find(name):

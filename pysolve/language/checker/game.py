@@ -42,6 +42,8 @@ def check_game(syntax: Syntax, setup: Setup) -> Game:
                 symmetries.append(check_symmetry(declaration, scope, checker))
             case "enum" | "let" | "def" | "state":
                 file.declare(declaration)
+            case kind:
+                assert kind == "stuck", kind
     _refuse_repeats(declarations)
     file.change_start(setup)
     stuck = [part.parts[1].text for part in declarations if part.kind == "stuck"]
@@ -149,7 +151,8 @@ class _File:
                 template = Template(syntax, scope.snapshot())
                 checker.instance(template, (NOTHING,) * len(syntax.parts[1].parts))
                 scope.declare(name, template)
-            case "state":
+            case kind:
+                assert kind == "state", kind
                 start = check_state(syntax, scope, checker, self._cells)
                 self._cells += len(start.variable.keys)
                 fill(start, syntax.parts[-1], scope, checker, start.variable.keys)

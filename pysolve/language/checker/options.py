@@ -51,5 +51,6 @@ def _written(value: object, option: str, depth: int) -> str:
         case tuple() | list() | set() | frozenset() if not isinstance(value, tuple) or len(value) > 1:
             opener, closer = "()" if isinstance(value, tuple) else "[]" if isinstance(value, list) else "{}"
             return opener + ", ".join(_written(item, option, depth + 1) for item in value) + closer
-    hint = "give a whole number, a bool, a name, or a tuple, set or list of them"
-    raise InputError(f"{value!r} is not a value of the language", Location(option), hint)
+        case _:
+            hint = "give a whole number, a bool, a name, or a tuple, set or list of them"
+            raise InputError(f"{value!r} is not a value of the language", Location(option), hint)

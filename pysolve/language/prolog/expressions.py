@@ -5,6 +5,7 @@ and those of a test succeed at most once.
 """
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from ..inspection import facts, fails_itself, in_order, order_matters, schedule
 from ..tree import Binder, Call, Const, Each, Expr, Function, Local, Op, Pattern, Read, Variable
@@ -33,7 +34,8 @@ from .terms import (
 Goals = list[str]
 _SIGNS = {"==": "=:=", "!=": "=\\=", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
 _TESTS = ("and", "or", "not", "in", *_SIGNS)
-_SET_OPERATIONS = {"|": "ord_union", "&": "ord_intersection", "-": "ord_subtract", "reach": "reach"}
+_PREDICATES = {"|": "ord_union", "&": "ord_intersection", "-": "ord_subtract"}
+_PREDICATES |= {"+": "bag_add", "next": "next_player", "reach": "reach"}
 
 
 class Writer:
@@ -69,51 +71,68 @@ class Writer:
                 return listed([self.value(expr.operands[0], goals)])
             case Op() if _is_arithmetic(expr):
                 return self._evaluated(self.formula(expr, goals), goals, name)
-        result = self.variables.shaped(name or natural_name(expr), expr.type)
-        self._compute(expr, result, goals)
-        return result
+            case Read() | Op() | Each() | Call():
+                result = self.variables.shaped(name or natural_name(expr), expr.type)
+                self._compute(expr, result, goals)
+                return result
+            case _:
+                assert_never(expr)
 
-    def _compute(self, expr: Expr, result: Term, goals: Goals) -> None:
+    def _compute(self, expr: Read | Op | Each | Call, result: Term, goals: Goals) -> None:
         match expr:
             case Read():
                 index, cells = self.index(expr.indices, goals), self.terms[expr.variable]
                 checked = call("cell_value", index, cells, result, expr.at.line)
                 goals.append(checked if fails_itself(expr) else call("memberchk", pair(index, result), cells))
-            case Op(op="if", operands=(condition, *arms)):
-                then, otherwise = (self._given(arm, result) for arm in arms)
-                goals.append(if_then_else([(self.test(condition), then)], otherwise))
             case _ if _is_test(expr):
                 then, otherwise = [f"{result} = true"], [f"{result} = false"]
                 goals.append(if_then_else([(self.test(expr), then)], otherwise))
             case Call():
                 goals.append(self._call(expr, goals, result))
-            case Each() | Op(op="set" | "bag"):
-                unsorted = self._unsorted(expr, goals)
-                goals.append(call("sort" if isinstance(expr.type, SetType) else "msort", unsorted, result))
-            case Op(op="count" | "sum", operands=(items,)):
-                goals.append(
-                    call(
-                        "length" if expr.op == "count" else "sum_list",
-                        self._unsorted(items, goals, True),
-                        result,
-                    )
-                )
-            case Op(op="min" | "max", operands=(items,)):
-                name = "least" if expr.op == "min" else "greatest"
-                goals.append(call(name, self.ordered(items, goals), result, expr.at.line))
-            case Op(op=".."):
+            case Each():
+                self._sort(expr, result, goals)
+            case Op():
+                self._operate(expr, result, goals)
+            case _:
+                assert_never(expr)
+
+    def _operate(self, expr: Op, result: Term, goals: Goals) -> None:
+        op, operands, line = expr.op, expr.operands, expr.at.line
+
+        def apply(name: str, *rest: int) -> None:
+            goals.append(call(name, *[self.value(operand, goals) for operand in operands], result, *rest))
+
+        match op:
+            case "if":
+                then, otherwise = (self._given(arm, result) for arm in operands[1:])
+                goals.append(if_then_else([(self.test(operands[0]), then)], otherwise))
+            case "set" | "bag":
+                self._sort(expr, result, goals)
+            case "count" | "sum":
+                items = self._unsorted(operands[0], goals, True)
+                goals.append(call("length" if op == "count" else "sum_list", items, result))
+            case "min" | "max":
+                items = self.ordered(operands[0], goals)
+                goals.append(call("least" if op == "min" else "greatest", items, result, line))
+            case "..":
                 number = self.variables.new("N")
                 goals.append(meta_call("findall", number, grouped(self.choose(number, expr)), text(result)))
-            case Op(op=op):
-                operands = [self.value(operand, goals) for operand in expr.operands]
-                if op == "next" or (op == "+" and isinstance(expr.type, BagType)):
-                    goals.append(call("next_player" if op == "next" else "bag_add", *operands, result))
-                elif op == "grid" or isinstance(expr.type, BagType):
-                    goals.append(
-                        call("grid_points" if op == "grid" else "bag_remove", *operands, result, expr.at.line)
-                    )
-                else:
-                    goals.append(call(_SET_OPERATIONS[op], *operands, result))
+            case "grid":
+                apply("grid_points", line)
+            case "-" if isinstance(expr.type, BagType):
+                apply("bag_remove", line)
+            case "+" | "-" | "|" | "&" | "next" | "reach":
+                apply(_PREDICATES[op])
+            case "tuple" | "*" | "//" | "%" | "neg" | "abs":
+                raise AssertionError(f"{op} is written by `formula`")
+            case "and" | "or" | "not" | "in" | "==" | "!=" | "<" | "<=" | ">" | ">=":
+                raise AssertionError(f"{op} is written by `test`")
+            case _:
+                assert_never(op)
+
+    def _sort(self, expr: Op | Each, result: Term, goals: Goals) -> None:
+        unsorted = self._unsorted(expr, goals)
+        goals.append(call("sort" if isinstance(expr.type, SetType) else "msort", unsorted, result))
 
     def _given(self, expr: Expr, result: Term) -> Goals:
         """Goals that leave the value in `result`."""

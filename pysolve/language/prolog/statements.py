@@ -1,6 +1,7 @@
 """Moves as Prolog clauses. Each assignment gives its state variable a new Prolog variable."""
 
 from dataclasses import replace
+from typing import assert_never
 
 from ..inspection import as_written, assigned, bound, expressions, facts, in_order, schedule, statements
 from ..tree import (
@@ -130,6 +131,8 @@ class RuleWriter(Writer):
                     goals.append(self._branch(statement))
                 case Loop():
                     self._loop(statement, goals)
+                case _:
+                    assert_never(statement)
         return goals
 
     def _assign(self, assign: Assign, goals: Goals) -> None:
@@ -186,7 +189,8 @@ class RuleWriter(Writer):
                 return any(self._lies_within(part, domain) for part in items.operands)
             case Op(op="-", operands=(whole, _)):
                 return self._lies_within(whole, domain)
-        return False
+            case _:
+                return False
 
     def _changed(self, block: Block) -> list[Variable]:
         changed = assigned(block)

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from pysolve.model.moves import quote
 
 from ..tree import Call, Const, Expr, Local, Op, Read
-from ..types import INT, BagType, BoolType, EnumType, SetType, TupleType, Type, Value, within
+from ..types import INT, BagType, BoolType, EnumType, IntType, NoType, SetType, TupleType, Type, Value, within
 
 # Text, or a tuple whose parts are at hand.
 Term = str | tuple["Term", ...]
@@ -68,7 +68,8 @@ def literal(value: Value, of: Type) -> Term:
             return tuple(map(literal, value, parts))
         case SetType(element) | BagType(element):
             return listed(literal(item, element) for item in _standard_order(value, element))
-    return str(value)
+        case IntType() | NoType():
+            return str(value)
 
 
 def _standard_order(values: Iterable[Value], of: Type) -> list[Value]:
@@ -83,7 +84,8 @@ def _standard_key(value: Value, of: Type) -> Value:
             return tuple(map(_standard_key, value, parts))
         case SetType(element) | BagType(element):
             return sorted(_standard_key(item, element) for item in value)
-    return value
+        case IntType() | BoolType() | NoType():
+            return value
 
 
 def unalphabetical(of: Type) -> list[EnumType]:
@@ -129,7 +131,8 @@ def natural_name(expr: Expr) -> str:
             return expr.function.name
         case Op(op="count" | "sum" | "min" | "max" | "next" | "reach" as name):
             return name
-    return "Set" if isinstance(expr.type, SetType) else "Bag" if isinstance(expr.type, BagType) else "Value"
+        case _:
+            return {SetType: "Set", BagType: "Bag"}.get(type(expr.type), "Value")
 
 
 def conjunction(goals: Sequence[str], indent: int) -> str:

@@ -6,7 +6,7 @@ No text of the user's enters the source: every name is numbered, and constants a
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from math import prod
-from typing import Any
+from typing import Any, assert_never
 
 from pysolve.model.errors import InputError
 
@@ -89,8 +89,10 @@ class Coder:
                 return f"{self.define(free, [f'return {self._each(expr)}'], True)}({', '.join(free)})"
             case Each():
                 return self._each(expr)
-        assert isinstance(expr, Op)
-        return self._op(expr)
+            case Op():
+                return self._op(expr)
+            case _:
+                assert_never(expr)
 
     def cell(self, variable: Variable, indices: Sequence[Expr], at: At) -> str:
         terms = []
@@ -162,7 +164,8 @@ class Coder:
                 guard=None,
             ) if line is pattern and line not in facts(held).free and not facts(held).can_fail:
                 return f"any(map({self.code(held)}.issuperset, {self.elements(lines, False)}))"
-        return f"{each.kind}({self._generator(each)})"
+            case _:
+                return f"{each.kind}({self._generator(each)})"
 
     def _op(self, op: Op) -> str:
         name, operands = op.op, op.operands
@@ -177,37 +180,42 @@ class Coder:
             return self._vector(op)
         counted = name not in ("if", "in") or isinstance(operands[1].type, BagType)
         codes = [self._counted(operand) if counted else self.code(operand) for operand in operands]
-        if name in ("<", "<=", ">", ">="):
-            return _comparison(name, codes[0], codes[1], operands[0].type)
-        match name, op.type:
-            case "tuple", _:
+        of_bags = isinstance(op.type, BagType)
+        match name:
+            case "<" | "<=" | ">" | ">=":
+                return _comparison(name, codes[0], codes[1], operands[0].type)
+            case "tuple":
                 return f"({', '.join(codes)})"
-            case "set", _:
+            case "set":
                 return f"frozenset([{', '.join(codes)}])"
-            case "bag", _:
+            case "bag":
                 return f"({codes[0]},)" if len(codes) == 1 else _bag(f"[{', '.join(codes)}]", op.type)
-            case "+", BagType() if any(isinstance(part, Op) and part.op == "bag" for part in operands):
+            case "+" if of_bags and any(isinstance(part, Op) and part.op == "bag" for part in operands):
                 return _bag(" + ".join(codes), op.type)
-            case "+", BagType():
+            case "+" if of_bags:
                 # A bag that is added to itself doubles, so the memory limit must get its say.
                 return _bag(f"spend({' + '.join(codes)}, 1)", op.type)
-            case "-", BagType():
+            case "-" if of_bags:
                 return f"without({', '.join(codes)}, {self.constant(op)})"
-            case "if", _:
+            case "if":
                 return f"({codes[1]} if {codes[0]} else {codes[2]})"
-            case "neg" | "not", _:
+            case "neg" | "not":
                 return f"({'-' if name == 'neg' else 'not '}{codes[0]})"
-            case "next", EnumType(_, players):
-                return f"(({codes[0]} + 1) % {len(players)})"
-            case "abs" | "reach", _:
+            case "next":
+                assert isinstance(op.type, EnumType)
+                return f"(({codes[0]} + 1) % {len(op.type.members)})"
+            case "abs" | "reach":
                 return f"{name}({', '.join(codes)})"
-            case "grid", _:
+            case "grid":
                 return f"spend(grid({', '.join(codes)}, {self.constant(op)}), {_BUILDING})"
-            case "//" | "%", _ if fails_itself(op):
+            case "//" | "%" if fails_itself(op):
                 return f"({codes[0]} {name} divisor({codes[1]}, {self.constant(op)}))"
-            case "*", _ if fails_itself(op):
+            case "*" if fails_itself(op):
                 return f"bounded({codes[0]} * {codes[1]}, {self.constant(op.at)})"
-        return f"({f' {name} '.join(codes)})"
+            case "+" | "-" | "*" | "//" | "%" | "|" | "&" | "==" | "!=" | "in" | "and" | "or":
+                return f"({f' {name} '.join(codes)})"
+            case _:
+                assert_never(name)
 
     def _counted(self, operand: Expr) -> str:
         is_collection = isinstance(operand.type, SetType | BagType)
@@ -254,7 +262,8 @@ class Coder:
             case Op(op=sign, operands=(left, right)):
                 pairs = zip(self._components(left), self._components(right), strict=True)
                 return [f"({one} {sign} {other})" for one, other in pairs]
-        return [f"{self.code(vector)}[{number}]" for number in range(len(vector.type.parts))]
+            case _:
+                return [f"{self.code(vector)}[{number}]" for number in range(len(vector.type.parts))]
 
 
 def _splits(vector: Expr) -> bool:

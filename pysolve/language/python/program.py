@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import assert_never
 
 from pysolve.model.moves import Move
 
@@ -136,6 +137,8 @@ class _Writer:
                     names = ", ".join(self._locals(binders))
                     yield f"for {names} in [({names}) {coder.clauses(binders, None, True)}]:"
                     yield from _indented(self._block(body))
+                case _:
+                    assert_never(statement)
 
     def _assign(self, assign: Assign) -> Iterator[str]:
         coder, variable = self.coder, assign.variable
