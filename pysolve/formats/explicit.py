@@ -3,11 +3,9 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from pysolve.graphs.explore import Walk
 from pysolve.model.errors import RuleError
 from pysolve.model.moves import Move, joint_move, notation, quote
 from pysolve.model.numbers import Exact
-from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, Traits, Turn, successors
 
 
@@ -102,10 +100,14 @@ class ExplicitRules(Rules[int]):
     @cached_property
     def _arrivals(self) -> dict[int, tuple[int, Move]]:
         """The last step of a shortest play to each state but the start. Parents come first."""
-        walk = Walk(Place.start(self))
-        for place in walk.places:
-            walk.expand(successors(self._nodes[place.state]))
-        return {p.state: (p.parent.state, p.move) for p in walk.places if p.parent and p.move}
+        arrivals: dict[int, tuple[int, Move]] = {}
+        queue = [self.initial]
+        for state in queue:
+            for move, result in successors(self._nodes[state]):
+                if result != self.initial and result not in arrivals:
+                    arrivals[result] = state, move
+                    queue.append(result)
+        return arrivals
 
     @cached_property
     def _views(self) -> dict[int, tuple[int, ...]]:
