@@ -15,7 +15,7 @@
           ]).
 :- set_module(base(system)).
 :- use_module(games/clairvoyance, [clairvoyant/3]).
-:- use_module(games/session, [question/2, asked_for/2]).
+:- use_module(games/session, [answer/4, asked_for/2]).
 :- use_module(games/textbook, [textbook_move/5]).
 :- use_module(games/values, [guarantee/5, chosen_move/3]).
 :- use_module(games/winning, [outcome/2]).
@@ -36,9 +36,15 @@ Value = 1.
 ```
 
 docs/prolog-rules.md says what a rules file defines. Without to_move/2
-the first player is to move. Every question reads the rules afresh, and
-a fault in them throws: failure only ever means false.
+the first player is to move. Every question reads the calling module's
+rules afresh, and a fault in them throws: failure only ever means false.
 */
+
+:- module_transparent win/1, lose/1, draw/1, value/3, value_bounds/4, best_move/2, proof_tree/2, nim_value/2,
+                      minimax/3, alphabeta/3, alphabeta/4, maxn/3, ask/3.
+
+ask(State, Position, Goal) :-
+    answer(perfect, State, Position, games:Goal).
 
 %!  win(+State) is semidet.
 %!  lose(+State) is semidet.
@@ -47,9 +53,9 @@ a fault in them throws: failure only ever means false.
 %   The player to move can force a win; the others can force that
 %   player to lose; or neither.
 
-win(State)  :- question(State, Position), outcome(Position, win).
-lose(State) :- question(State, Position), outcome(Position, loss).
-draw(State) :- question(State, Position), outcome(Position, draw).
+win(State)  :- ask(State, Position, outcome(Position, win)).
+lose(State) :- ask(State, Position, outcome(Position, loss)).
+draw(State) :- ask(State, Position, outcome(Position, draw)).
 
 %!  value(+State, +Player, -Value) is det.
 %!  value(+State, -Player, -Value) is multi.
@@ -70,9 +76,7 @@ value(State, Player, Value) :-
 %   The value lies between two rationals, at most 2e-12 apart.
 
 value_bounds(State, Player, Low, High) :-
-    question(State, Position),
-    asked_for(Player, Seat),
-    guarantee(auto, Position, Seat, Low0, High0),
+    ask(State, Position, ( asked_for(Player, Seat), guarantee(auto, Position, Seat, Low0, High0) )),
     Low-High = Low0-High0.
 
 %!  best_move(+State, -Move) is semidet.
@@ -81,8 +85,7 @@ value_bounds(State, Player, Low, High) :-
 %   where no player has a move.
 
 best_move(State, Move) :-
-    question(State, Position),
-    chosen_move(auto, Position, Chosen-_),
+    ask(State, Position, chosen_move(auto, Position, Chosen-_)),
     Move = Chosen.
 
 %!  proof_tree(+State, -Proof) is det.
@@ -92,8 +95,7 @@ best_move(State, Move) :-
 %   form of a tree.
 
 proof_tree(State, Proof) :-
-    question(State, Position),
-    proof(Position, Proof).
+    ask(State, Position, proof(Position, Proof)).
 
 %!  nim_value(+State, -Nim) is det.
 %
@@ -101,8 +103,7 @@ proof_tree(State, Proof) :-
 %   Nim is 0. The game must be impartial, and parts/2 makes this quick.
 
 nim_value(State, Nim) :-
-    question(State, Position),
-    position_nim(Position, Found),
+    ask(State, Position, position_nim(Position, Found)),
     Nim = Found.
 
 %!  minimax(+State, -Move, -Value) is det.
@@ -115,23 +116,20 @@ nim_value(State, Nim) :-
 %   search: see games/textbook.pl.
 
 minimax(State, Move, Value) :-
-    question(State, Position),
-    textbook_move(minimax, [], Position, Move, Value).
+    ask(State, Position, textbook_move(minimax, [], Position, Move, Value)).
 
 alphabeta(State, Move, Value) :-
     alphabeta(State, Move, Value, []).
 
 alphabeta(State, Move, Value, Options) :-
-    question(State, Position),
-    textbook_move(alphabeta, Options, Position, Move, Value).
+    ask(State, Position, textbook_move(alphabeta, Options, Position, Move, Value)).
 
 %!  maxn(+State, -Move, -Values) is det.
 %
 %   Values are the payoffs when each player maximises their own.
 
 maxn(State, Move, Values) :-
-    question(State, Position),
-    textbook_move(maxn, [], Position, Move, Values).
+    ask(State, Position, textbook_move(maxn, [], Position, Move, Values)).
 
 %!  clairvoyant(+State, -Move, -Value) is nondet.
 %

@@ -11,7 +11,7 @@
 :- use_module(contract, [defined/1]).
 :- use_module(faults, [fault/1, refuse/1]).
 :- use_module(positions, [ask_rules/2, node/2, played/2, position_key/2, view/3]).
-:- use_module(session, [question/3]).
+:- use_module(session, [answer/4]).
 :- use_module(values, [guarantee/5]).
 
 /** <module> Averaging over clairvoyance: solve each deal face up
@@ -40,9 +40,10 @@ games_faults:words(different_moves(Other), view,
 %   player to move cannot tell apart. There is an answer for each such
 %   set of deals.
 
+:- module_transparent clairvoyant/3.
+
 clairvoyant(State, Move, Value) :-
-    question(State, Position, any),
-    openings(Position, Openings),
+    answer(any, State, Position, games_clairvoyance:openings(Position, Openings)),
     member(opening(_, _, _, Move-Value), Openings).
 
 %!  face_up_value(+Position, +Seat, -Value) is det.

@@ -1,5 +1,6 @@
 :- module(games_contract,
-          [ use_rules/1,                % +Module
+          [ use_rules/1,                % +Modules
+            game_in/2,                  % +Module, -Source
             contract_predicate/1,       % ?Name/Arity
             defined/1,                  % ?Name
             provider/2,                 % ?Name, -Head
@@ -21,7 +22,7 @@
 /** <module> The rules contract: what a rules file defines
 
 ```
-?- consult('examples/grundy.pl'), use_rules(user), by_rules(initial(State)).
+?- consult('examples/grundy.pl'), use_rules([user]), by_rules(initial(State)).
 State = [7].
 ```
 
@@ -74,17 +75,18 @@ defined(Name) :-
     provider(Name, _),
     !.
 
-%!  use_rules(+Module) is det.
+%!  use_rules(+Modules) is det.
 %
-%   From now on the rules are those visible in Module.
+%   From now on each rule comes from the first of Modules that defines or
+%   imports it. Nothing is inherited, as `user` may hold another game.
 %
 %   @error game_fault(Fault, Moves) if they cannot be a game.
 
-use_rules(Module) :-
+use_rules([Module|Others]) :-
     forall(member(Fact, [by_rules(_), provider(_, _), player(_, _), seats(_), when_stuck(_), par(_), win_lose_draw]),
            retractall(Fact)),
     home(Module, Home),
-    forall(contract_predicate(Indicator), connect(Indicator, [Home, Module])),
+    forall(contract_predicate(Indicator), connect(Indicator, [Home, Module|Others])),
     check_moves,
     check_endings(Home),
     read_players,
@@ -95,14 +97,27 @@ use_rules(Module) :-
     ;   assertz(win_lose_draw)
     ).
 
+%!  game_in(+Module, -Source) is semidet.
+%
+%   Module has a game of its own, with moves or endings from Source.
+%   Merely to import the game that `user` imports is to ask about that one.
+
+game_in(Module, Source) :-
+    member(Head, [move(_, _, _), move(_, _), chance(_, _, _, _), choice(_, _, _), ending(_, _)]),
+    supplies(Module, Head, Source),
+    ( Module == user ; adds_rules(Module) ; \+ supplies(user, Head, Source) ),
+    !.
+
+adds_rules(Module) :-
+    contract_predicate(Indicator),
+    own_predicate(Module, Indicator).
+
 % A rules file that is a module need not export its endings.
 home(Module, Home) :-
-    member(Name/Arity, [ending/2, initial/1, move/3, move/2, chance/4, choice/3]),
-    current_predicate(Module:Name/Arity),
-    functor(Head, Name, Arity),
-    predicate_property(Module:Head, imported_from(Home)),
+    \+ adds_rules(Module),
+    member(Head, [ending(_, _), initial(_), move(_, _, _), move(_, _), chance(_, _, _, _), choice(_, _, _)]),
+    supplies(Module, Head, Home),
     module_property(Home, class(user)),
-    \+ ( contract_predicate(Indicator), own_predicate(Module, Indicator) ),
     !.
 home(Module, Module).
 
@@ -117,10 +132,12 @@ connect(Name/Arity, Modules) :-
     ;   true
     ).
 
+% Given no head, current_predicate/2 leaves out what is inherited. But a call links that in from `user`.
 supplies(Module, Head, Source) :-
     functor(Head, Name, Arity),
     current_predicate(Module:Name/Arity),
     predicate_property(Module:Head, implementation_module(Source)),
+    ( Source == Module -> true ; Source \== user, once(( current_predicate(Name, Module:Listed), Listed = Head )) ),
     \+ module_property(Source, class(library)).
 
 as_rule(move(State, Next), Goal, (by_rules(move(State, Move, Next)) :- Goal, named_by(Next, Move))) :- !.

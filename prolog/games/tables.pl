@@ -2,6 +2,7 @@
           [ table_named/2,              % +Name, -Trie
             forget_table/1,             % +Name
             forget_tables/0,
+            with_own_tables/1,          % :Goal
             table_entries/1,            % -Count
             count_node/0,
             count_nodes/1,              % +Count
@@ -9,7 +10,7 @@
           ]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
-:- use_module(library(lists), [sum_list/2]).
+:- use_module(library(lists), [member/2, sum_list/2]).
 
 /** <module> What the searches remember, and how much work they do
 
@@ -23,6 +24,7 @@ A host program hears of progress by adding a clause to on_progress/1.
 
 :- thread_local named/2.
 :- multifile on_progress/1.
+:- meta_predicate with_own_tables(0).
 
 %!  table_named(+Name, -Trie) is det.
 %
@@ -44,6 +46,15 @@ forget_table(Name) :-
 
 forget_tables :-
     forget_table(_).
+
+%!  with_own_tables(:Goal) is semidet.
+%
+%   Goal neither sees nor changes the present tables.
+
+with_own_tables(Goal) :-
+    setup_call_cleanup(findall(named(Name, Trie), retract(named(Name, Trie)), Outer),
+                       once(Goal),
+                       ( forget_tables, forall(member(Table, Outer), assertz(Table)) )).
 
 %!  table_entries(-Count) is det.
 %

@@ -7,7 +7,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- use_module('../games/faults', [fault/1, refuse/1, wording/4]).
-:- use_module('../games/session', [keep_rules/1]).
+:- use_module('../games/session', [keep_rules/1, keep_rules/2]).
 :- use_module(host, [has/2, lacking/3, set_host/1]).
 :- autoload(trial, [trial_plays/2, undoing/1, unsearchable/2]).
 
@@ -66,15 +66,19 @@ games_faults:words(failed_trial(Title, Fault), Predicate, "these rules look like
 %!  use_convention is det.
 %!  use_convention(+Name) is det.
 %
-%   Later questions are about the file consulted into `user`, through the
-%   adapter that fits it, or the one named. Call it again after editing.
+%   The calling module's later questions go through the adapter that fits
+%   its rules, or the one named. Call it again after editing.
+
+:- module_transparent use_convention/0, use_convention/1.
 
 use_convention :-
     use_convention(guess).
 
 use_convention(Wanted) :-
-    (   adopt([user], Wanted, none, found(_, _, _, _, Note))
-    ->  print_message(informational, format("~s", [Note]))
+    context_module(Caller),
+    (   adopt([Caller, user], Wanted, none, found(Adapter, Owner, _, _, Note))
+    ->  keep_rules(Adapter, Owner),
+        print_message(informational, format("~s", [Note]))
     ;   fault(no_convention)
     ).
 

@@ -50,7 +50,7 @@ has(Module, Name/Arity) :-
     functor(Head, Name, Arity),
     predicate_property(Module:Head, implementation_module(Home)),
     module_property(Home, class(user)),
-    \+ ( Home == games, Module \== games ),
+    \+ ( memberchk(Home, [games, user]), Module \== Home ),
     !.
 
 %!  lacking(+Module, +Needs, -Texts) is det.

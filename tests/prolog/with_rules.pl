@@ -1,6 +1,6 @@
 :- module(with_rules, [rules/1, example/1, playing/3]).
 :- use_module(library(readutil), [read_file_to_string/3]).
-:- use_module('../../prolog/games/session', [question/3]).
+:- use_module('../../prolog/games/session', [answer/4]).
 
 /** <module> Puts one game at a time into `user`, as consulting it would
 */
@@ -25,4 +25,4 @@ example(Name) :-
 
 playing(Rules, State, Position) :-
     ( string(Rules) -> rules(Rules) ; example(Rules) ),
-    question(State, Position, any).
+    answer(any, State, Position, true).

@@ -6,7 +6,7 @@
 :- use_module('../with_rules').
 
 node_of(Rules, State, Node) :-
-    rules(Rules), question(State, Position, any), node(Position, Node).
+    rules(Rules), answer(any, State, Position, true), node(Position, Node).
 
 names(Rules, Names) :-
     node_of(Rules, a, turn(_, Moves)), pairs_keys(Moves, Names).
@@ -51,14 +51,14 @@ test(symmetric_keys) :-
     rules("move(a, b). canonical(N, K) :- K is abs(N)."), question(3, P), question(-3, Q),
     symmetric_key(P, Key), symmetric_key(Q, Key).
 test(estimate_view_and_parts, Found == [1r2, second-a, [at(0, b, [])]]) :-
-    rules("move(a, b). estimate(a, second, 0.5). view(S, P, P-S). parts(a, [b])."), question(a, Position, any),
+    rules("move(a, b). estimate(a, second, 0.5). view(S, P, P-S). parts(a, [b])."), answer(any, a, Position, true),
     games_positions:( estimate(Position, 1, Number), view(Position, 1, View), parts(Position, Parts) ),
     Found = [Number, View, Parts].
 
 test(endings_known_to_be_plain, all(Plain == [true, true, false, false, false])) :-
     member(Ending, [ "ending(b, win(_)).", "ending(S, E) :- ( S == b -> E = draw ; E = win(first) ).",
                      "ending(b, payoffs([5, 5])).", "ending(over(E), E).", "ending(S, E) :- E = draw ; S = f(E)." ]),
-    string_concat("move(a, b). ", Ending, Text), rules(Text), use_rules(user),
+    string_concat("move(a, b). ", Ending, Text), rules(Text), use_rules([user]),
     ( win_lose_draw -> Plain = true ; Plain = false ).
 test(near_misses, all(Name == [endings, 'Ending', endng, edning])) :-
     member(Name, [endings, 'Ending', endng, edning, binding, move]), near_miss(Name, ending).

@@ -29,8 +29,11 @@ test(views_are_refused, error(not_applicable(hidden_information))) :- example(ro
 
 % Kept rules stay for the life of a thread.
 test(kept_rules_outlast_a_consult) :-
-    thread_create(( keep_rules(fixed), example(grundy), question(a, _, any),
+    thread_create(( keep_rules(fixed), example(grundy), question([3], _),
                     seats(3), when_stuck(draws), par(1r2) ), Thread),
     thread_join(Thread).
+
+test(the_module_with_the_moves, all(Module-Source == [fixed-fixed])) :-
+    member(Module, [fixed, plunit_session]), game_in(Module, Source).
 
 :- end_tests(session).

@@ -17,4 +17,9 @@ test(tables_are_kept_and_forgotten_by_name, Counts == [3, 1, 0]) :-
 test(progress_is_told_every_8192_nodes, Total-Heard == 8202-[8192]) :-
     count_nodes(8191), count_node, count_nodes(10), nodes_entered(Total), findall(Each, heard(Each), Heard).
 
+test(own_tables_leave_the_others_alone, Value == 1) :-
+    forget_tables, table_named(demo, Outer), trie_insert(Outer, key, 1),
+    with_own_tables(( table_entries(0), table_named(demo, Inner), trie_insert(Inner, key, 2) )),
+    table_named(demo, Again), trie_lookup(Again, key, Value).
+
 :- end_tests(tables).
