@@ -162,3 +162,14 @@ def test_a_helper_adopts_the_convention_of_user(ask):
 def test_a_convention_inherits_nothing_from_user(ask):
     goal = "mine:use_convention, mine:value(a, max, V), print(V)"
     assert ask(goal, "terminal(a). move(a, c). utility(_, 0).", mine=tree(7)) == "7"
+
+
+def test_the_module_in_the_manual(ask):
+    text = (ROOT / "docs/prolog-rules.md").read_text().split('title="three.pl"\n')[1].split("```")[0]
+    assert ask("findall(N, lost(N), Lost), print(Lost)", take(2), three=text) == "[4,8,12]"
+
+
+def test_an_import_under_another_name(ask):
+    mine = ":- module(mine, []).\n:- use_module(library(games), [lose/1 as lost]).\n" + take(3)
+    assert ask(lost("mine", "lost(N)"), mine=mine) == "[4,8]"
+    assert "hides which game is meant" in ask("mine:lost(4)", take(2), mine=mine)

@@ -13,10 +13,10 @@ UNITS = sorted((ROOT / "tests/prolog").rglob("*.plt"))
 MODULES = sorted((ROOT / "prolog").rglob("*.pl"))
 
 
-def swipl(goal, *files):
+def swipl(goal, *files, typed=""):
     flags = ["-f", "none", "--on-error=status", "--on-warning=status", "-g", goal, "-t", "halt"]
     command = [find_prolog().executable, *flags, *map(str, files)]
-    return subprocess.run(command, input="", capture_output=True, text=True, timeout=200, cwd=ROOT)
+    return subprocess.run(command, input=typed, capture_output=True, text=True, timeout=200, cwd=ROOT)
 
 
 @pytest.mark.parametrize("unit", UNITS, ids=lambda path: f"{path.parent.name}/{path.stem}")
@@ -55,6 +55,33 @@ def test_every_export_is_called_by_a_unit_that_imports_its_module():
         for module, _, name in exports()
         if not any(f"{module}'" in unit and re.search(rf"\b{name}[(,. ]", unit) for unit in units)
     ] == []
+
+
+def type_in(session):
+    """Run the queries of a toplevel session in a new Prolog, and compare the answers that it shows."""
+    terms = []
+    for entry in re.sub(r"(^| )% .*", "", session, flags=re.M).split("?- ")[1:]:
+        query, answer = re.split(r"\. *\n", entry, maxsplit=1)
+        terms.append(f"shows(({query}), ({answer.strip().removesuffix('.') or 'true'})).\n")
+    return swipl("typed", "tests/prolog/typed.pl", typed="".join(terms))
+
+
+SESSIONS = {
+    f"{path.parent.name}/{path.stem}": session
+    for path in MODULES
+    for session in re.findall(r"^```\n(.*?)^```", path.read_text(), re.S | re.M)
+}
+
+
+@pytest.mark.parametrize("name", SESSIONS)
+def test_the_queries_in_a_header_work_as_typed(name):
+    done = type_in(SESSIONS[name])
+    assert "?- " in SESSIONS[name] and done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("session", ["?- X = 1.\nX = 2.\n", "?- fail.\ntrue.\n", "?- question(a, _).\n"])
+def test_a_false_header_is_caught(session):
+    assert type_in(session).returncode != 0
 
 
 # The folders that each folder may use, besides itself.

@@ -13,8 +13,11 @@
 /** <module> Alpha-beta over a game in its integer form
 
 ```
-?- use_program(TakeOneOrTwo), state_value(8, Value), best_line(8, Value, first, Line).
-Value = 1, Line = [7].                  % from 4 chips, leave 3
+?- [prolog/compiled/search].
+?- use_program("top(1). canonical(S, S). hopeless(_, _) :- fail. expand(S, _, -1, Moves) :-
+                findall(0-T, ( member(N, [1, 2]), T is (S - 2 * N) xor 1, T >= 0 ), Moves)."),
+   state_value(8, Value), best_line(8, Value, first, Line).
+Value = 1, Line = [7].                  % take one or two: from 4 chips, leave 3
 ```
 
 A state is an integer whose lowest bit is the player to move, and values

@@ -10,6 +10,7 @@
 /** <module> A hash table from integers to integers, which outlives backtracking
 
 ```
+?- [prolog/compiled/table].
 ?- new_table(9, Table), \+ \+ remember(Table, 12345, 7), recalled(Table, 12345, Entry).
 Entry = 7.
 ```

@@ -13,7 +13,7 @@
 /** <module> Screening a student's goals with library(sandbox)
 
 ```
-?- guarded(m, (write(hello), call(Goal)), Guarded).
+?- [prolog/coursework/guard], guarded(m, (write(hello), call(Goal)), Guarded).
 Guarded = (write(hello), bridge_guard:permit(m, call(Goal)), call(Goal)).
 ```
 

@@ -10,6 +10,7 @@
 /** <module> Alpha-beta pruning, fail-soft
 
 ```
+?- [prolog/games/session, prolog/games/tree, prolog/games/alphabeta, examples/grundy].
 ?- question([6], Position), root(alphabeta, 0, Position, Root), alphabeta(equal, Root, Line, Value).
 Line = [split(6, 2), split(4, 1), split(3, 1)],
 Value = 1.

@@ -18,7 +18,8 @@
 /** <module> The rules' answers for one state, checked and tidied
 
 ```
-?- moves_in([3, 3], Moves).             % the rules give this move twice
+?- [prolog/games/session, prolog/games/answers, examples/grundy].
+?- question([3, 3], _), moves_in([3, 3], Moves).        % the rules give this move twice
 Moves = [split(3, 1)-[1, 2, 3]].
 ```
 */

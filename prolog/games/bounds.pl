@@ -14,6 +14,7 @@
 /** <module> Checking a claim that all the leaves lie within bounds
 
 ```
+?- [prolog/games/session, prolog/games/bounds, examples/grundy].
 ?- question([4], Position), checked_bounds(alphabeta, [bounds(-1, 1)], Position, BySeat).
 BySeat = [0-(-1-1), 1-(-1-1)].
 ```

@@ -10,6 +10,7 @@
 /** <module> Exact expected payoffs in a Markov chain
 
 ```
+?- [prolog/games/chains].
 ?- chain_values([a-[a-1r2, one-1r6]], Values), get_assoc(a, Values, Value).    % a = a/2 + 1/6
 Value = 1r3.
 ```

@@ -17,7 +17,7 @@
 /** <module> Averaging over clairvoyance: solve each deal face up
 
 ```
-?- consult('examples/roads.pl'), clairvoyant(dark, Move, Value).
+?- [prolog/games, examples/roads], clairvoyant(dark, Move, Value).
 Move = road_b,
 Value = 2.
 ```

@@ -22,7 +22,8 @@
 /** <module> The rules contract: what a rules file defines
 
 ```
-?- consult('examples/grundy.pl'), use_rules([user]), by_rules(initial(State)).
+?- [prolog/games/contract, examples/grundy].
+?- use_rules([user]), by_rules(initial(State)).
 State = [7].
 ```
 
@@ -138,6 +139,7 @@ supplies(Module, Head, Source) :-
     current_predicate(Module:Name/Arity),
     predicate_property(Module:Head, implementation_module(Source)),
     ( Source == Module -> true ; Source \== user, once(( current_predicate(Name, Module:Listed), Listed = Head )) ),
+    Source \== games_positions,
     \+ module_property(Source, class(library)).
 
 as_rule(move(State, Next), Goal, (by_rules(move(State, Move, Next)) :- Goal, named_by(Next, Move))) :- !.

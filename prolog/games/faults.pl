@@ -8,7 +8,7 @@
 /** <module> What can be wrong with rules, in words
 
 ```
-?- wording(bad_stuck(lost), Predicate, Message, Hint).
+?- [prolog/games/faults], wording(bad_stuck(lost), Predicate, Message, Hint).
 Predicate = stuck,
 Message = "stuck/1 gives lost",
 Hint = "it must give loses, wins or draws".

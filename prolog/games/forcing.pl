@@ -11,8 +11,8 @@
 /** <module> Who can force play out of a component, and at what gain
 
 ```
-?- forced(Side, [2, 1], gain, uncapped, Found).     % 1 -> 2 -> 1, and we can leave from 2 to a win
-Found = [2-worth(1, 1, 3), 1-worth(1, 2, 2)].
+?- [prolog/games, examples/won_beside_a_loop], win(0), best_move(0, Move).
+Move = 107.
 ```
 
 This is the retrograde step. Work backwards from the best exits: a

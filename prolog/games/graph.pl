@@ -20,6 +20,7 @@
 /** <module> All reachable positions, as a graph in components
 
 ```
+?- [prolog/games/session, prolog/games/graph, examples/grundy].
 ?- question([4], Position), game_graph(Position, Graph), vertex(Graph, 1, Vertex).
 Vertex = turn(0, [2]).
 ```

@@ -13,7 +13,7 @@
 /** <module> Chance inside a cycle: bounds that are always true
 
 ```
-?- consult('examples/stay_or_gamble.pl'), value_bounds(home, ann, Low, High).
+?- [prolog/games, examples/stay_or_gamble], value_bounds(home, ann, Low, High).
 Low = High, High = 0.
 ```
 

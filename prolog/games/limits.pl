@@ -21,7 +21,8 @@
 /** <module> Ways to make the tree smaller, or to reorder it
 
 ```
-?- consult('examples/tictactoe.pl'), initial(State), alphabeta(State, Move, Value, [depth(2)]).
+?- [prolog/games, examples/tictactoe].
+?- initial(State), alphabeta(State, Move, Value, [depth(2)]).
 Move = mark(5),
 Value = 1.
 ```

@@ -10,6 +10,7 @@
 /** <module> Each player maximises their own payoff
 
 ```
+?- [prolog/games/session, prolog/games/tree, prolog/games/maxn, examples/grundy].
 ?- question([6], Position), root(maxn, 0, Position, Root), maxn(Root, _, Payoffs).
 Payoffs = [1, -1].
 ```

@@ -8,6 +8,7 @@
 /** <module> Minimax, with the expected value at chance nodes
 
 ```
+?- [prolog/games/session, prolog/games/tree, prolog/games/minimax, examples/grundy].
 ?- question([6], Position), root(minimax, 0, Position, Root), minimax(Root, Line, Value).
 Line = [split(6, 2), split(4, 1), split(3, 1)],
 Value = 1.

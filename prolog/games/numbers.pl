@@ -7,7 +7,7 @@
 /** <module> A user's numbers, without rounding
 
 ```
-?- exact(0.1 + 1/6, Number).
+?- [prolog/games/numbers], exact(0.1 + 1/6, Number).
 Number = 4r15.
 ```
 */

@@ -24,7 +24,8 @@
 /** <module> Positions, and what kind of node each is
 
 ```
-?- position([3], Position), node(Position, Node).
+?- [prolog/games/session, prolog/games/positions, examples/grundy].
+?- question([3], Position), node(Position, Node).
 Position = at(0, [3], []),
 Node = turn(0, [split(3, 1)-at(1, [1, 2], [split(3, 1)])]).
 ```

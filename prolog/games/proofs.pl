@@ -13,6 +13,7 @@
 /** <module> The proof of a win, loss or draw, as a term
 
 ```
+?- [prolog/games/session, prolog/games/proofs, examples/grundy].
 ?- question([3], Position), proof(Position, Proof).
 Proof = win(first, play([3], split(3, 1), end([1, 2], [1, -1]))).
 ```

@@ -13,8 +13,9 @@
 /** <module> What our present choices guarantee against the best reply
 
 ```
-?- assured(Side, [1], Worths).          % 1 repeats, but for one chance in a million of a win
-Worths = [1-worth(1, 0, none)].
+?- [prolog/games], assertz(ending(b, win(first))), assertz(chance(a, again, 0.999999, a)),
+   assertz(chance(a, stop, 0.000001, b)), value(a, first, Value).
+Value = 1.
 ```
 
 Where play rarely leaves a component, bounds creep up far too slowly.

@@ -14,6 +14,7 @@
 /** <module> Solving bottom-up, from the ends of the game
 
 ```
+?- [prolog/games/session, prolog/games/positions, prolog/games/retrograde, examples/grundy].
 ?- question([7], Position), trie_new(Table), analyse(Position, Table),
    symmetric_key(Position, Key), trie_lookup(Table, Key, analysed(Bounds, _)).
 Bounds = [-1- -1, 1-1].

@@ -13,6 +13,7 @@
 /** <module> The default search: null windows over a table of bounds
 
 ```
+?- [prolog/games/session, prolog/games/search, examples/grundy].
 ?- question([7], Position), searched_value(Position, 0, Value).
 Value = -1.
 ```

@@ -15,6 +15,7 @@
 /** <module> Which rules a question is about
 
 ```
+?- [prolog/games/session, examples/grundy].
 ?- question([7], Position).
 Position = at(0, [7], []).
 ```

@@ -17,6 +17,7 @@
 /** <module> What each vertex of a graph is worth to one side
 
 ```
+?- [prolog/games/session, prolog/games/graph, prolog/games/sides, examples/grundy].
 ?- question([2], Position), game_graph(Position, Graph), new_side(Graph, for(0), 1, Side),
    backed_up(Side, 1, Worth).
 Worth = worth(-1, 0, none).

@@ -6,8 +6,8 @@
 /** <module> Alpha-beta through a chance node: Ballard's Star1
 
 ```
-?- consult('examples/stay_or_gamble.pl'), initial(State), alphabeta(State, _, Value, [bounds(0, 10)]).
-Value = 5.
+?- [prolog/games, examples/reroll], alphabeta(rolling(2), _, Value, [bounds(1, 6)]).
+Value = 14r3.
 ```
 
 Every leaf lies between Low and High. So after some of the outcomes the

@@ -16,7 +16,8 @@
 /** <module> Sums of impartial games, by the Sprague-Grundy theorem
 
 ```
-?- consult('examples/kayles.pl'), question([4, 5], Position), position_nim(Position, Nim).
+?- [prolog/games/session, prolog/games/sums, examples/kayles].
+?- question([4, 5], Position), position_nim(Position, Nim).
 Nim = 5.
 ```
 

@@ -15,7 +15,7 @@
 /** <module> What the searches remember, and how much work they do
 
 ```
-?- table_named(demo, Trie), trie_insert(Trie, key, 1), table_entries(Count).
+?- [prolog/games/tables], table_named(demo, Trie), trie_insert(Trie, key, 1), table_entries(Count).
 Count = 1.
 ```
 

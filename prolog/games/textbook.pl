@@ -21,9 +21,10 @@
 /** <module> Running the textbook searches on a position
 
 ```
+?- [prolog/games/session, prolog/games/textbook, examples/grundy].
 ?- question([6], Position), textbook_values(alphabeta, [], Position, Values, _, Nodes).
 Values = [1, -1],
-Nodes = 12.
+Nodes = 10.
 ```
 
 The options are cutoff(equal|strict), depth(N), keep(N), threshold(X),

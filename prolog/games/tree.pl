@@ -22,6 +22,7 @@
 /** <module> The game tree that the textbook searches walk
 
 ```
+?- [prolog/games/session, prolog/games/tree, examples/grundy].
 ?- question([2], Position), root(minimax, 0, Position, Root), expand(Root, Kind).
 Kind = leaf(-1).
 ```

@@ -15,6 +15,7 @@
 /** <module> Values and best play, by whichever exact method fits
 
 ```
+?- [prolog/games/session, prolog/games/values, examples/grundy].
 ?- question([6], Position), best_line(auto, Position, Moves).
 Moves = [split(6, 2), split(4, 1), split(3, 1)].
 ```

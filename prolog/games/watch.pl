@@ -16,6 +16,7 @@
 /** <module> What one textbook search saw and did
 
 ```
+?- [prolog/games/watch].
 ?- new_watch([], Watch), entered(Watch, _, 2, leaf(estimate, [1, -1])), cut_short(Watch, Counts).
 Counts = [depth-1, symmetry-0, threshold-0, keep-0].
 ```

@@ -13,6 +13,7 @@
 /** <module> Win and loss by backward chaining
 
 ```
+?- [prolog/games/session, prolog/games/winning, examples/grundy].
 ?- question([7], Position), outcome(Position, Outcome).
 Outcome = loss.
 ```

@@ -14,8 +14,7 @@
 /** <module> Rules that follow a textbook's convention, taken as they are
 
 ```
-?- use_module('prolog/games'), use_module('prolog/loading/conventions').
-?- consult('tests/outside/games/levesque_race.pl'), use_convention.
+?- [prolog/games, prolog/loading/conventions, tests/outside/games/levesque_race], use_convention.
 % read in Levesque's convention
 ?- win(0-ann).
 true.

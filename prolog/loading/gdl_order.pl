@@ -14,9 +14,9 @@
 /** <module> GDL's order of evaluation, for rules in Prolog's syntax
 
 ```
-% legal(a, X) :- \+ taken(X), cell(X).   taken(1).   cell(1).   cell(2).
-?- follow_gdl(user), legal(a, X).
-X = 2.
+?- [prolog/loading/gdl_order], maplist(assertz, [taken(1), cell(1), cell(2)]).
+?- assertz(( legal(a, X) :- \+ taken(X), cell(X) )), compile_predicates([legal/2]), follow_gdl(user), legal(a, Move).
+Move = 2.
 ```
 
 A test that is reached before its variables are bound waits for the end of

@@ -20,7 +20,7 @@
 /** <module> The user's file, as an adapter calls it
 
 ```
-?- set_host(user), has(moves/2), first(moves(a, List), List).
+?- [prolog/loading/host], set_host(user), assertz(moves(a, [b, c])), first(moves(a, List), List).
 List = [b, c].
 ```
 */

@@ -18,7 +18,7 @@
 /** <module> What Bratko's convention and its variant share
 
 ```
-?- worth(d, min, Value).                % staticval(d, 5)
+?- [prolog/loading/host, prolog/loading/max_min], set_host(user), assertz(staticval(d, 5)), worth(d, min, Value).
 Value = -5.
 ```
 */

@@ -20,7 +20,7 @@
 /** <module> Calling a file in the Porto convention, once its layout is known
 
 ```
-?- mover_at([2], state([e, e, e], x), Player).
+?- [prolog/loading/porto_calls], mover_at([2], state([e, e, e], x), Player).
 Player = x.
 ```
 */

@@ -14,11 +14,7 @@
 
 /** <module> What the Porto convention leaves open, found by trial plays
 
-```
-?- find_layout(given(state([e, e, e], x)), Layout).
-Layout = layout([2], 'move(State, Move, Next)', [x, o], nothing).
-```
-
+A layout is a term such as layout([2], 'move(State, Move, Next)', [x, o], nothing).
 Every short path into the start is tried as the place of the player to move,
 with every order of arguments. Failing those, every pair of names that the
 file swaps is tried as players who take turns. Exactly one reading must survive.
