@@ -40,12 +40,12 @@ def region(survey: Survey, rules: Rules) -> Graph:
     return graph
 
 
-def answers_of(solver: Solver, graph: Graph) -> list[Answer]:
+def answers_of(name: str, solver: Solver, graph: Graph) -> list[Answer]:
     """Parents come first, so that a search cannot just look up its children."""
     answers: list[Answer] = []
     for first in range(0, len(graph), BATCH):
         answers += solver.solve_each(graph.places[first : first + BATCH])
-        budget().watcher.progress(len(answers), len(graph), f"positions solved by {solver.engine}")
+        budget().watcher.progress(len(answers), len(graph), f"positions solved by {name}")
     return answers
 
 

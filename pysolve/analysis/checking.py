@@ -127,12 +127,12 @@ class _Checker:
         answers = {}
         for number, (name, make) in enumerate(solvers.items()):
             try:
-                answers[name] = answers_of(make(), graph)
+                answers[name] = answers_of(name, make(), graph)
             except NotApplicable:
                 if number == 0:
                     raise
         self.solvers, self.solved = list(answers), len(graph)
-        answers[REFERENCE] = answers_of(ExactSolver(self.rules, "retrograde"), graph)
+        answers[REFERENCE] = answers_of(REFERENCE, ExactSolver(self.rules, "retrograde"), graph)
         compare_answers(graph, answers, self.problems)
 
     def findings(self) -> Findings:

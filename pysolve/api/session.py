@@ -2,19 +2,25 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
+from pysolve.bridge.installation import find_prolog
 from pysolve.bridge.rules import PrologRules
 from pysolve.host.locks import PatientLock
 from pysolve.model.definition import Definition, Setup
-from pysolve.model.errors import NotApplicable, RuleError
+from pysolve.model.errors import EngineError, NotApplicable, RuleError
 from pysolve.model.limits import Budget, limited
-from pysolve.model.options import Options
+from pysolve.model.options import DEFAULT_ENGINE, FASTEST, Options
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules
+from pysolve.model.solver import Solver
 from pysolve.model.source import Source
+from pysolve.solvers.plan import idle_options
 
 Kept = TypeVar("Kept")
+STANDING_IN = "so another engine answers"
 
 
 class Session:
@@ -27,7 +33,6 @@ class Session:
         self.warnings = list(definition.warnings)
         self.notes: list[str] = []
         self._kept: dict[Hashable, Any] = {}
-        self._closers: list[Callable[[], None]] = []
         self._lock = PatientLock()
         self._prolog_rules: PrologRules | None = None
         self.rules: Rules = definition.rules or self.prolog_rules()
@@ -41,19 +46,40 @@ class Session:
         """False for a game that is a Python class."""
         return self.definition.rules is None or self.definition.prolog is not None
 
+    @property
+    def has_prolog(self) -> bool:
+        """Whether the Prolog engine can run this game on this machine."""
+        return self.runs_in_prolog and self._no_prolog is None
+
+    @cached_property
+    def _no_prolog(self) -> str | None:
+        try:
+            find_prolog()
+        except EngineError as error:
+            return error.message
+        return None
+
     def prolog_rules(self) -> PrologRules:
         """The rules as the Prolog core sees them. The worker starts on first use."""
         with self._lock:
             if self._prolog_rules is None:
                 self._prolog_rules = self._load_prolog()
-                self.on_close(self._prolog_rules.worker.close)
             return self._prolog_rules
 
-    def options(self, **keywords: Any) -> Options:
-        """A user's keywords, checked, with this game's default engine."""
-        if keywords.get("engine") is None and not self.runs_in_prolog:
-            keywords["engine"] = "python"
-        return Options.from_keywords(**keywords)
+    def options(self, default_engine: str = DEFAULT_ENGINE, /, **keywords: Any) -> Options:
+        """A user's keywords, checked. If they name no engine and Prolog cannot run, the fastest answers."""
+        options = Options.from_keywords(**keywords)
+        if "engine" in options.given:
+            return options
+        return replace(options, engine=default_engine if self.has_prolog else FASTEST)
+
+    def notes_under(self, options: Options) -> list[str]:
+        missing = options.engine == FASTEST and self.runs_in_prolog and self._no_prolog
+        return [f"{missing}, {STANDING_IN}"] if missing else []
+
+    def warnings_under(self, options: Options) -> list[str]:
+        """Those about the file, and those about options that mean nothing for it."""
+        return self.warnings + idle_options(self, options)
 
     def require_steady_rules(self) -> None:
         """Rules whose answers are known to change between calls may be checked, but prove nothing."""
@@ -73,9 +99,6 @@ class Session:
         """Drop all that was kept."""
         self._kept = {}
 
-    def on_close(self, action: Callable[[], None]) -> None:
-        self._closers.append(action)
-
     @contextmanager
     def working(self, timeout: float | None = None, memory: int | str | None = None) -> Iterator[Budget]:
         """Answer one question, under its limits, while other threads wait."""
@@ -86,8 +109,11 @@ class Session:
         """Free processes and tables. They come back if the game is used again."""
         with ExitStack() as closing:
             closing.callback(self.forget)
-            for action in self._closers:
-                closing.callback(action)
+            if self._prolog_rules:
+                closing.callback(self._prolog_rules.worker.close)
+            for kept in list(self._kept.values()):
+                if isinstance(kept, Solver):
+                    closing.callback(kept.close)
 
     def _load_prolog(self) -> PrologRules:
         definition = self.definition

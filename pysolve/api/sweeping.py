@@ -123,7 +123,8 @@ def _for_format(setup: Setup, format: str) -> Setup:
 def _answer(question: _Question) -> tuple[Result, list[str]]:
     with open_source(question.source, question.format, question.setup) as game:
         position = game.after(question.after) if question.after else game
-        return position.solve(**question.keywords), game.warnings
+        result = position.solve(**question.keywords)
+        return result, result.warnings
 
 
 def _row(setup: Setup, outcome: tuple[Result, list[str]] | PysolveError, options: Options) -> SweepRow:

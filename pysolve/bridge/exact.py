@@ -10,18 +10,19 @@ from pysolve.model.errors import RuleError
 from pysolve.model.moves import Move
 from pysolve.model.numbers import simplest
 from pysolve.model.place import Place
-from pysolve.model.solver import Answer, Solver
+from pysolve.model.solver import Answer, Solver, TrialOver
 
 _BATCH = 500
 
 
 class PrologSolver(Solver):
-    """`algorithm` is auto or retrograde. The tables stay in the worker between questions."""
+    """`algorithm` is auto or retrograde. The tables stay in the worker between questions.
 
-    engine = "prolog"
+    With `positions`, it is on trial: all its questions together may enter about that many.
+    """
 
-    def __init__(self, rules: PrologRules, algorithm: str) -> None:
-        self._rules = rules
+    def __init__(self, rules: PrologRules, algorithm: str, positions: int | None = None) -> None:
+        self._rules, self._positions = rules, positions
         self._method = Atom(algorithm)
 
     def solve(self, place: Place) -> Answer:
@@ -40,7 +41,13 @@ class PrologSolver(Solver):
         return answers
 
     def _answers(self, positions: list[str], length: str) -> list[Answer]:
-        replies = self._rules.worker.call("solve", "exact_answers", self._method, positions, Atom(length))
+        call, question = self._rules.worker.call, (self._method, positions, Atom(length))
+        if self._positions is None:
+            replies = call("solve", "exact_answers", *question)
+        elif self._positions > 0 and (replies := call("trial", "trial_answers", self._positions, *question)):
+            self._positions -= sum(nodes for _, _, nodes, _ in replies)
+        else:
+            raise TrialOver
         return [self._answer(*reply) for reply in replies]
 
     def _answer(self, bounds: list[list[Any]], line: list[str], nodes: int, method: str) -> Answer:

@@ -18,8 +18,6 @@ _FOREVER = 1e9
 class PrologTextbookSolver(Textbook):
     """`traits` are those of the game's own form, where `rules` were generated from it."""
 
-    engine = "prolog"
-
     def __init__(self, rules: PrologRules, options: Options, traits: Traits | None = None) -> None:
         self._rules = rules
         self._traits = traits or rules.traits

@@ -35,7 +35,9 @@ def add_limits(parser: argparse.ArgumentParser) -> None:
 
 
 def add_engine(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--engine", choices=ENGINES, help="which solver runs (default: prolog)")
+    parser.add_argument(
+        "--engine", choices=ENGINES, help="which solver runs (default: prolog, if it is installed)"
+    )
 
 
 def add_search(parser: argparse.ArgumentParser) -> None:
@@ -87,12 +89,20 @@ def load_keywords(args: argparse.Namespace) -> dict[str, Any]:
 
 
 @contextmanager
-def opened(args: argparse.Namespace) -> Iterator[Position]:
-    """The position that the arguments name. The file's notes and warnings go to standard error."""
+def opened(args: argparse.Namespace, **implied: Any) -> Iterator[Position]:
+    """The position that the arguments name. Notes and warnings go to standard error.
+
+    `implied` are search options that the command sets by itself, or with None, always heeds.
+    """
     with load(args.game, **load_keywords(args), timeout=args.timeout) as game:
-        for note in game.notes:
+        notes, warnings, session = game.notes, game.warnings, game._session
+        if hasattr(args, "algorithm"):
+            warnings = session.warnings_under(session.options(**search_keywords(args) | implied))
+        if hasattr(args, "engine") and not getattr(args, "against", None):
+            notes += session.notes_under(session.options(engine=args.engine))
+        for note in notes:
             warn(f"note: {note}")
-        for warning in game.warnings:
+        for warning in warnings:
             warn(f"warning: {warning}")
         yield game.after(args.after) if args.after else game
 

@@ -7,12 +7,12 @@ which also checks every step of it against the rules.
 from collections.abc import Callable, Sequence
 
 from pysolve.language.python.rules import GameRules
-from pysolve.model.errors import EngineError, NotApplicable, RuleError
+from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import End, Turn
-from pysolve.model.solver import Answer, Solver
+from pysolve.model.solver import Answer, Astray, Solver
 from pysolve.reference.places import place_in
 
 from .canonical import canonical_form
@@ -30,23 +30,14 @@ class OutOfScope(NotApplicable):
     """The search met something that the compiled engines do not take."""
 
 
-class Astray(EngineError):
-    """The interpreter cannot follow the engine, as happens when a declared symmetry is false."""
-
-    def __init__(self) -> None:
-        hint = "this is a fault in pysolve; --engine python avoids it"
-        super().__init__("the compiled rules disagree with the interpreter", hint=hint)
-
-
 def refusal(reason: str, moves: Sequence[str] | None = None) -> OutOfScope:
-    message = f"the native engine does not take this game, as {reason}"
+    message = f"the compiled search does not take this game, as {reason}"
     return OutOfScope(message, hint="leave out --engine native", moves=moves)
 
 
 class CompiledSolver(Solver):
     def __init__(self, rules: GameRules, program: Program, engine: Engine) -> None:
         self._rules = rules
-        self.engine = engine.name
         self.assumes = ("symmetry",) if program.assumes_symmetry else ()
         self._program, self._searcher = program, engine
         self._key, self._canonical = program.layout.key, canonical_form(program)

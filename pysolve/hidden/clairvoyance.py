@@ -23,8 +23,7 @@ _SHOWN_DEALS = 3
 
 
 class Clairvoyant(Solver):
-    def __init__(self, engine: str, face_up: Callable[[Place], FaceUp]) -> None:
-        self.engine = engine
+    def __init__(self, face_up: Callable[[Place], FaceUp]) -> None:
         self._face_up = face_up
 
     def solve(self, place: Place) -> Answer:

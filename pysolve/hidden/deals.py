@@ -7,15 +7,13 @@ from typing import NamedTuple
 
 from pysolve.bridge.rules import PrologRules
 from pysolve.hidden.memory import different_moves, views_at
-from pysolve.hidden.simultaneous import SimultaneousSolver
-from pysolve.hidden.turns_first import TurnsFirst
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, exact, simplest
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, Turn
-from pysolve.reference.exact import ExactSolver
+from pysolve.model.solver import Solver
 
 
 class Deal(NamedTuple):
@@ -63,9 +61,8 @@ def face_up_in_prolog(rules: PrologRules, start: Place) -> FaceUp:
     return FaceUp(values, found, nodes)
 
 
-def face_up_in_python(start: Place) -> FaceUp:
-    rules = start.rules
-    solver = TurnsFirst(lambda: ExactSolver(rules), SimultaneousSolver(rules, pure=False))
+def face_up_in_python(solver: Solver, start: Place) -> FaceUp:
+    """`solver` takes no notice of what is hidden."""
     (whole,) = solver.solve_each([start])
     groups: dict[tuple[int, Hashable], tuple[Place, list[Deal]]] = {}
     for trail, probability in _deals(start):

@@ -1,17 +1,7 @@
-"""What the solvers of this package add to a solver: moves with probabilities."""
+"""Where a game of hidden information can be solved from."""
 
-from abc import abstractmethod
-
-from pysolve.hidden.wording import Probabilities
 from pysolve.model.errors import NotApplicable
 from pysolve.model.place import Place
-from pysolve.model.solver import Solver
-
-
-class MixingSolver(Solver):
-    @abstractmethod
-    def probabilities(self, place: Place, player: int) -> Probabilities:
-        """How likely each move is, for a player who chooses here."""
 
 
 def require_start(place: Place) -> None:

@@ -10,24 +10,21 @@ from pysolve.graphs.explore import END, EVERYONE, line_from
 from pysolve.graphs.retrograde import BottomUp
 from pysolve.hidden.loops import Loop, Table
 from pysolve.hidden.matrix_games import Mix, Solved, only, saddle_point, safest_row, solve_matrix
-from pysolve.hidden.mixing import MixingSolver
 from pysolve.hidden.tableau import Matrix
 from pysolve.hidden.wording import PURE_NOTE, Probabilities, long_values, mix_as_data, mix_in_words
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, simplest
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules, Simultaneous, Turn
-from pysolve.model.solver import Answer
+from pysolve.model.solver import Answer, Solver
 
 # The digits of a value can multiply at every round. Past this many bits, entries are rounded to the grid.
 MAX_BITS = 8192
 _GRID = 2**100
 
 
-class SimultaneousSolver(BottomUp, MixingSolver):
+class SimultaneousSolver(BottomUp, Solver):
     """Each player's guarantee against all the others together. With `pure`, they foresee the move."""
-
-    engine = "python"
 
     def __init__(self, rules: Rules, pure: bool) -> None:
         super().__init__(rules)

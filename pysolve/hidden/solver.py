@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from pysolve.hidden.guarantees import Guarantee, Guarantees, surely
-from pysolve.hidden.mixing import MixingSolver, require_start
+from pysolve.hidden.mixing import require_start
 from pysolve.hidden.tree import MAX_NODES, InformationSet, Lottery, Tree
 from pysolve.hidden.wording import (
     PURE_NOTE,
@@ -21,13 +21,11 @@ from pysolve.model.moves import Move
 from pysolve.model.numbers import simplest
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules, Simultaneous, Turn
-from pysolve.model.solver import Answer
+from pysolve.model.solver import Answer, Solver
 
 
-class HiddenSolver(MixingSolver):
+class HiddenSolver(Solver):
     """Solves the whole game once, from its start."""
-
-    engine = "python"
 
     def __init__(self, rules: Rules, pure: bool, limit: int = MAX_NODES) -> None:
         self._rules = rules

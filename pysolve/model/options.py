@@ -1,20 +1,26 @@
 """How a position is to be solved. The fields mirror the command line's options."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from pysolve.model.errors import InputError, did_you_mean
 from pysolve.model.numbers import Exact, exact
 
 ENGINES = ("prolog", "python", "native")
+DEFAULT_ENGINE = "prolog"
+# In place of an engine: the fastest that takes the game. Users cannot name it.
+FASTEST = "fastest"
 ALGORITHMS = ("auto", "minimax", "alphabeta", "retrograde", "maxn", "clairvoyant")
 CUTOFFS = ("equal", "strict")
 ORDERS = ("rules", "best", "worst")
+# These ask for something that only the textbook searches do.
+TREE_OPTIONS = ("depth", "keep", "threshold", "symmetry", "order", "think", "bounds")
 
 
 @dataclass(frozen=True)
 class Options:
-    engine: str = "prolog"
+    engine: str = DEFAULT_ENGINE
     algorithm: str = "auto"
     cutoff: str = "equal"
     all_moves: bool = False
@@ -29,11 +35,13 @@ class Options:
     think: float | None = None
     # The lowest and highest payoff, which let alpha-beta cut at chance nodes.
     bounds: tuple[Exact, Exact] | None = None
+    # The options that the user named.
+    given: frozenset[str] = field(default=frozenset(), compare=False)
 
     @classmethod
     def from_keywords(cls, **given: Any) -> "Options":
         """Options from a user's keywords, checked. None leaves the default."""
-        known = [field.name for field in fields(cls)]
+        known = [option.name for option in fields(cls) if option.compare]
         for name in given.keys() - known:
             hint = did_you_mean(name, known) or f"the options are {', '.join(known)}, timeout and memory"
             raise InputError(f"there is no option {name}", hint=hint)
@@ -49,13 +57,20 @@ class Options:
         think = given.get("think", 1)
         if not isinstance(think, int | float) or not think > 0:
             raise InputError(f"think must be a positive number of seconds, not {think!r}")
-        return cls(**given | _exact_numbers(given))
+        named = frozenset(name for name, value in given.items() if value is not False)
+        return cls(**given | _exact_numbers(given), given=named)
+
+    def changed(self, names: Iterable[str]) -> set[str]:
+        """Those of these options that differ from their defaults."""
+        return {name for name in names if getattr(self, name) != getattr(Options, name)}
 
     @property
     def shapes_the_tree(self) -> bool:
-        """Whether an option asks for something that only the textbook searches do."""
-        limits = (self.depth, self.keep, self.threshold, self.think, self.bounds)
-        return any(limit is not None for limit in limits) or self.symmetry or self.order != "rules"
+        return bool(self.changed(TREE_OPTIONS))
+
+    def as_in_a_lecture(self) -> "Options":
+        """For a textbook search, `auto` means alphabeta."""
+        return replace(self, algorithm="alphabeta") if self.algorithm == "auto" else self
 
 
 def _exact_numbers(given: dict[str, Any]) -> dict[str, Any]:

@@ -37,6 +37,9 @@ class Solution:
     over: bool = False
     # Why the status is unknown.
     reason: str | None = None
+    # As the table of methods names it. None if a limit was reached before any began.
+    method: str | None = None
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def value(self) -> Value | None:
@@ -57,9 +60,11 @@ class Solution:
             "moves": None if self.moves is None else _shown(self.moves),
             "assumes": self.assumes,
             "notes": self.notes,
+            "warnings": self.warnings,
             "reason": self.reason,
             "engine": self.engine,
             "algorithm": self.algorithm,
+            "method": self.method,
             "nodes": self.nodes,
             "seconds": round(self.seconds, 4),
         } | {key: _plain(detail) for key, detail in self.details.items()}

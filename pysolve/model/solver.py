@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pysolve.model.errors import EngineError, NotApplicable
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, Value
 from pysolve.model.place import Place
-from pysolve.model.rules import Turn
+from pysolve.model.rules import Turn, successors
 
 Status = Literal["exact", "approximate", "estimate", "unknown"]
 _SUREST_FIRST: tuple[Status, ...] = ("exact", "approximate", "estimate", "unknown")
@@ -34,12 +35,28 @@ class Answer:
     notes: Sequence[str] = ()
     # More keys for the result, such as a nim-value or a mixed strategy.
     details: dict[str, Any] = field(default_factory=dict)
+    # Whoever chose the solver fills these in.
+    engine: str = ""
+    method: str = ""
+
+
+class TrialOver(Exception):
+    """A solver that was given a number of positions has used them up."""
+
+
+class Astray(EngineError):
+    """The interpreter cannot follow the engine, as happens when a declared symmetry is false."""
+
+    def __init__(self) -> None:
+        hint = "this is a fault in pysolve; --engine python avoids it"
+        super().__init__("the compiled rules disagree with the interpreter", hint=hint)
 
 
 class Solver(ABC):
     """One engine and algorithm, bound to one game. It may keep its tables between questions."""
 
-    engine: str
+    # The unchecked claims that it could do without, if it went astray.
+    assumes: Sequence[str] = ()
 
     @abstractmethod
     def solve(self, place: Place) -> Answer:
@@ -57,6 +74,17 @@ class Solver(ABC):
         """Following these moves gets the value, so in a game with cycles they make progress."""
         line = self.solve_each([place])[0].line if isinstance(place.node(), Turn) else ()
         return line[0] if line else None
+
+    def probabilities(self, place: Place, player: int) -> dict[Move, Exact]:
+        """How likely each move is, for a player who chooses here."""
+        best = self.best_move(place)
+        if best is None:
+            hint = "give a depth of at least 1"
+            raise NotApplicable("this search chooses no move here", hint=hint, moves=place.played())
+        return {move: int(move == best) for move, _ in successors(place.node())}
+
+    def close(self) -> None:  # noqa: B027  (most solvers hold nothing but memory)
+        """Stop any process of its own."""
 
 
 def least_sure(statuses: Iterable[Status]) -> Status:

@@ -13,11 +13,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pysolve.model.errors import NotApplicable, RuleError
+from pysolve.model.errors import RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, show_value
 from pysolve.model.place import Place
+from pysolve.model.refusals import hidden_information, simultaneous_moves
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, Turn
 
 _BATCH = 500
@@ -70,7 +71,7 @@ def check_claim(start: Place, claim: Claim) -> Exact:
             if isinstance(node, RuleError):
                 raise node.reached_by(place.played())
             if isinstance(node, Simultaneous):
-                raise simultaneous_moves(place.played())
+                raise simultaneous_moves("a proof", place.played())
             results = _results(node)
             if reason := _wrong_moves(claim, row, node, results) or _wrong_bound(claim, row, node):
                 raise Flaw(reason, number, place)
@@ -95,15 +96,9 @@ def chooses(seat: int, sign: int, node: Node) -> bool:
 def refuse_unseen_moves(rules: Rules) -> None:
     """A strategy that names one move for each position would cheat in these games."""
     if rules.traits.hidden:
-        message = "this game has hidden information, and a proof needs every player to see the position"
-        raise NotApplicable(message, hint="`pysolve solve` finds its value with mixed strategies")
+        raise hidden_information("a proof")
     if rules.traits.simultaneous:
-        raise simultaneous_moves(None)
-
-
-def simultaneous_moves(moves: Sequence[str] | None) -> NotApplicable:
-    message = "this game has simultaneous moves, and a proof needs the players to take turns"
-    return NotApplicable(message, hint="`pysolve solve` finds its value with mixed strategies", moves=moves)
+        raise simultaneous_moves("a proof")
 
 
 def _results(node: Node) -> dict[Move, object]:

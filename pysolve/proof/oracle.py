@@ -6,9 +6,9 @@ from pysolve.graphs import explore
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, exact
 from pysolve.model.place import Place
+from pysolve.model.refusals import simultaneous_moves
 from pysolve.model.rules import Chance, Node, Simultaneous, State, successors
 from pysolve.model.solver import Answer, Solver
-from pysolve.proof.checker import simultaneous_moves
 
 BATCH = 500
 
@@ -44,7 +44,7 @@ def nodes_at(places: Sequence[Place]) -> list[Node]:
     nodes: list[Node] = []
     for place, node in explore.nodes_at(places[0].rules, places) if places else ():
         if isinstance(node, Simultaneous):
-            raise simultaneous_moves(place.played())
+            raise simultaneous_moves("a proof", place.played())
         nodes.append(node)
     return nodes
 

@@ -15,8 +15,6 @@ from pysolve.reference.retrograde import Retrograde
 class ExactSolver(Solver):
     """`algorithm` is auto or retrograde. Neither uses a claim of symmetry or parts."""
 
-    engine = "python"
-
     def __init__(self, rules: Rules, algorithm: str = "auto") -> None:
         self.rules = rules
         self._bottom_up = algorithm == "retrograde"

@@ -21,8 +21,6 @@ from pysolve.reference.searches import Line, OutOfTime, Search
 
 
 class TextbookSolver(Textbook):
-    engine = "python"
-
     def __init__(self, rules: Rules, options: Options) -> None:
         super().__init__(rules.traits, options)
         self.rules = rules

@@ -115,7 +115,7 @@ def test_a_long_default_search_mentions_native(monkeypatch):
         def note(self, text):
             raise Enough(text)
 
-    monkeypatch.setattr("pysolve.compiled.choosing._SECONDS_BEFORE_HINT", 0.1)
+    monkeypatch.setattr("pysolve.solvers.runner._SECONDS_BEFORE_ADVICE", 0.1)
     hinted = pytest.raises(Enough, match="--engine native")
     with (
         pysolve.load("connect_four", params={"W": 6, "H": 5}) as game,
@@ -126,7 +126,7 @@ def test_a_long_default_search_mentions_native(monkeypatch):
 
 
 def test_rules_that_are_slow_to_compile_are_compiled_once_the_search_is_long(monkeypatch):
-    monkeypatch.setattr("pysolve.compiled.choosing._QUICK_STEPS", 10)
+    monkeypatch.setattr("pysolve.solvers.compiling.QUICK_STEPS", 10)
     with pysolve.load("domineering", params={"W": 5, "H": 5}) as game:
         result = game.solve()
     # The general core, with neither order nor symmetry, enters over 100,000 positions.

@@ -15,13 +15,13 @@ from random_games import BruteForce, maxn_values, random_game, reachable, tree_v
 
 from pysolve.api.game import Game
 from pysolve.api.session import Session
-from pysolve.api.solvers import choose_solver
 from pysolve.formats.explicit import ExplicitRules
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Turn, winner_takes
 from pysolve.model.source import Source
+from pysolve.solvers.plan import choose_solver
 
 ENGINES = ["prolog", "python"]
 SHAPES = {

@@ -27,9 +27,7 @@ class Result(Solution):
         printer.text(str(self))
 
 
-def result_of(
-    place: Place, answer: Answer, engine: str, started: float, replies: list[Answer] | None = None
-) -> Result:
+def result_of(place: Place, answer: Answer, started: float, replies: list[Answer] | None = None) -> Result:
     """An engine's answer as users see it. `replies` has an answer for the result of each move."""
     players, node = list(place.rules.players), place.node()
     seat = mover(node)
@@ -48,7 +46,8 @@ def result_of(
         players=players,
         to_move=None if seat is None else players[seat],
         status=status,
-        engine=engine,
+        engine=answer.engine,
+        method=answer.method,
         algorithm=answer.algorithm,
         nodes=answer.nodes,
         seconds=time.monotonic() - started,

@@ -5,14 +5,13 @@ from fractions import Fraction
 from itertools import accumulate
 
 from pysolve.api.session import Located, Session
-from pysolve.api.solvers import choose_solver
-from pysolve.hidden.mixing import MixingSolver
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.options import Options
 from pysolve.model.place import Place
-from pysolve.model.rules import End, Node, Simultaneous, Turn, seat_named, successors
+from pysolve.model.rules import End, Node, Simultaneous, Turn, seat_named
+from pysolve.solvers.plan import choose_solver
 
 
 class Strategy:
@@ -49,17 +48,7 @@ class Strategy:
         place = position._place
         with self._session.working(*self._limits):
             seat = _chooser(place, player)
-            solver = choose_solver(self._session, self._options)
-            if isinstance(solver, MixingSolver):
-                return solver.probabilities(place, seat)
-            best = solver.best_move(place)
-            if best is None:
-                raise NotApplicable(
-                    "this search chooses no move here",
-                    hint="give a depth of at least 1",
-                    moves=place.played(),
-                )
-            return {move: int(move == best) for move, _ in successors(place.node())}
+            return choose_solver(self._session, self._options).probabilities(place, seat)
 
     def __repr__(self) -> str:
         return f"<Strategy for {self._session.name}>"

@@ -12,7 +12,6 @@ from typing import Any
 from pysolve.api.answers.folding import MAX_FOLD, Folding
 from pysolve.api.answers.result import Result, result_of
 from pysolve.api.session import Session
-from pysolve.api.solvers.textbook import textbook_solver
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move
 from pysolve.model.numbers import counted, show_value
@@ -26,6 +25,7 @@ from pysolve.reference.limited import Tree
 from pysolve.render import drawing, narration
 from pysolve.render.picture import Picture, printable
 from pysolve.render.searches import search_picture, worksheet
+from pysolve.solvers.plan import textbook_solver
 
 _LISTED_LEAVES = 24
 # Steps share their few texts.
@@ -140,14 +140,15 @@ class Trace:
 
 def traced(session: Session, place: Place, options: Options, fold: int, compare: bool) -> Trace:
     """Run the search with its recorder on."""
-    _refuse_misfits(session, options, fold, compare)
+    _refuse_misfits(options, fold, compare)
     started = time.monotonic()
-    solver = textbook_solver(session, options)
+    method, solver = textbook_solver(session, options)
     depth = options.depth if options.think is None else solver.search(place, solver.options).depth
     fixed = replace(solver.options, think=None, depth=depth)
     found = solver.search(place, fixed, record=True)
-    replies = textbook_solver(session, fixed).solve_moves(place) if options.all_moves else None
-    result = result_of(place, solver.answer(found), solver.engine, started, replies)
+    replies = textbook_solver(session, fixed)[1].solve_moves(place) if options.all_moves else None
+    result = result_of(place, method.signed(solver.answer(found)), started, replies)
+    result.warnings = session.warnings_under(options.as_in_a_lecture())
     seat = mover(place.node()) or 0
     events, bounds = iter(found.events), found.bounds
     if seat == 1 and found.cancelled and options.algorithm != "maxn":
@@ -162,7 +163,7 @@ def traced(session: Session, place: Place, options: Options, fold: int, compare:
     )
 
 
-def _refuse_misfits(session: Session, options: Options, fold: int, compare: bool) -> None:
+def _refuse_misfits(options: Options, fold: int, compare: bool) -> None:
     if not isinstance(fold, int) or not 2 <= fold <= MAX_FOLD:
         message = f"fold must be a number of nodes from 2 to {MAX_FOLD:,}, not {fold!r}"
         raise InputError(message, hint="--json gives every step, with nothing folded")
@@ -173,9 +174,6 @@ def _refuse_misfits(session: Session, options: Options, fold: int, compare: bool
         raise NotApplicable(
             "--compare counts what alpha-beta saves, and maxn never cuts", hint="leave one of them out"
         )
-    if session.rules.traits.hidden:
-        message = "this game has hidden information, where minimax does not apply"
-        raise NotApplicable(message, hint="`pysolve solve` finds its value with mixed strategies")
 
 
 @contextmanager

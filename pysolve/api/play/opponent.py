@@ -7,16 +7,17 @@ from typing import TypeVar
 
 from pysolve.api.answers.result import Result, result_of
 from pysolve.api.session import Session
-from pysolve.api.solvers import choose_solver
-from pysolve.model.errors import InputError, LimitReached, NotApplicable
+from pysolve.model.errors import InputError, LimitReached
 from pysolve.model.numbers import Value, show_value
-from pysolve.model.options import Options
+from pysolve.model.options import FASTEST, Options
 from pysolve.model.place import Place
+from pysolve.model.refusals import hidden_information, simultaneous_moves
 from pysolve.model.rules import Simultaneous, mover
 from pysolve.model.solver import Solver
 from pysolve.model.textbook import TEXTBOOK_ALGORITHMS
 from pysolve.reference.playouts import best_by_playouts
 from pysolve.reference.tempo import Race
+from pysolve.solvers.plan import choose_solver, plan
 
 PROOF_SECONDS = 5.0
 THINKING_SECONDS = 2.0
@@ -49,9 +50,10 @@ class Opponent:
         self._deepening = replace(
             options,
             think=self._think,
-            engine="prolog" if options.engine == "native" else options.engine,
             algorithm=options.algorithm if options.algorithm in TEXTBOOK_ALGORITHMS else "auto",
         )
+        if not plan(session, self._deepening):
+            self._deepening = replace(self._deepening, engine=FASTEST)
         # Bad limits and options are refused before the game starts.
         self._within(self._timeout, lambda: None)
         self._solver(self._first)
@@ -98,7 +100,7 @@ class Opponent:
             def solve() -> Result:
                 answer = solver.solve_each([place])[0]
                 replies = solver.solve_moves(place) if all_moves else None
-                return result_of(place, answer, solver.engine, started, replies)
+                return result_of(place, answer, started, replies)
 
             return self._within(seconds, solve)
 
@@ -144,9 +146,8 @@ class Opponent:
 def require_open_turns(session: Session, place: Place, command: str) -> None:
     """Refuse a game in which showing or knowing the position would give something away."""
     traits = session.rules.traits
-    hint = "`pysolve solve` finds its value and a mixed strategy"
     if traits.hidden:
-        raise NotApplicable(f"this game has hidden information, where {command} does not apply", hint=hint)
+        raise hidden_information(command)
     # Any GDL game might have simultaneous moves, and few do.
     if (traits.simultaneous and session.format != "gdl") or isinstance(place.node(), Simultaneous):
-        raise NotApplicable(f"this game has simultaneous moves, where {command} does not apply", hint=hint)
+        raise simultaneous_moves(command)

@@ -1,5 +1,6 @@
 """Checking the rules, and one engine against another."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
 
@@ -9,12 +10,15 @@ from pysolve.api.answers.reports import CheckReport, check_report, comparison_re
 from pysolve.api.moving import after
 from pysolve.api.opening import open_session
 from pysolve.api.session import Located, Session
-from pysolve.api.solvers import choose_solver
 from pysolve.bridge.inspection import PrologInspector, slowness_test
 from pysolve.model.definition import Setup
-from pysolve.model.errors import InputError, LimitReached, NotApplicable
+from pysolve.model.errors import InputError, LimitReached
+from pysolve.model.options import FASTEST, Options
 from pysolve.model.place import Place
 from pysolve.model.solver import Solver
+from pysolve.solvers.compiling import compiled
+from pysolve.solvers.method import Job
+from pysolve.solvers.plan import choose_solver, plan
 
 # Rules that unroll further can take minutes to become machine code.
 _QUICK_COMPILE_STEPS = 100_000
@@ -45,9 +49,13 @@ def _check(
     session: Session, place: Place, engine: str | None, limit: int, seed: int, may_shrink: bool
 ) -> CheckReport:
     chosen = session.options(engine=engine)
-    solvers = {f"the {chosen.engine} engine": partial(choose_solver, session, chosen)}
-    if engine is None and session.definition.typed is not None:
-        solvers["the native engine"] = partial(_native_if_quick, session)
+    if chosen.engine == FASTEST:
+        chosen = Options(engine="python")
+    solvers: dict[str, Callable[[], Solver]] = {
+        f"the {chosen.engine} engine": partial(choose_solver, session, chosen)
+    }
+    if engine is None and plan(session, native := Options(engine="native")):
+        solvers["the native engine"] = partial(_if_quick_to_compile, session, native)
     has_twin = session.definition.rules is not None and chosen.engine == "prolog"
     twin = session.prolog_rules() if has_twin else None
     too_slow = slowness_test([session.rules, twin]) if may_shrink else None
@@ -72,18 +80,9 @@ def _compare(
         return comparison_report(comparing.compare(place, there, names, limit, seed, too_slow), names, seed)
 
 
-def _native_if_quick(session: Session) -> Solver:
-    from pysolve.compiled.form.compiler import compile_game
-    from pysolve.compiled.form.graph import Unsupported
-    from pysolve.language.tree import Game
-
-    game = session.definition.typed
-    assert isinstance(game, Game)
-    try:
-        compile_game(game, steps=_QUICK_COMPILE_STEPS)
-    except Unsupported as reason:
-        raise NotApplicable(str(reason)) from None
-    return choose_solver(session, session.options(engine="native"))
+def _if_quick_to_compile(session: Session, options: Options) -> Solver:
+    compiled(Job(session, options), _QUICK_COMPILE_STEPS)
+    return choose_solver(session, options)
 
 
 def _inspector(session: Session) -> object:

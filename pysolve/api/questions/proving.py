@@ -6,7 +6,6 @@ from pathlib import Path
 from pysolve.api.answers.certificate import Certificate, origin
 from pysolve.api.outputs import check_output
 from pysolve.api.session import Session
-from pysolve.api.solvers import choose_solver
 from pysolve.model.errors import InputError
 from pysolve.model.place import Place
 from pysolve.model.rules import seat_named
@@ -15,6 +14,7 @@ from pysolve.proof import prover, verification
 from pysolve.proof.certificate_file import Contents, read_certificate
 from pysolve.proof.checker import refuse_unseen_moves
 from pysolve.proof.verification import Verification
+from pysolve.solvers.plan import choose_solver
 
 
 def prove(

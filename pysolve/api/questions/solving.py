@@ -4,37 +4,42 @@ import time
 
 from pysolve.api.answers.result import Result, result_of
 from pysolve.api.session import Session
-from pysolve.api.solvers import choose_solver
 from pysolve.model.errors import LimitReached
 from pysolve.model.options import Options
 from pysolve.model.place import Place
 from pysolve.model.rules import mover
+from pysolve.solvers.plan import runner_for
 
 
 def solve(
     session: Session, place: Place, options: Options, timeout: float | None, memory: int | str | None
 ) -> Result:
     players = list(place.rules.players)
+    warnings = session.warnings_under(options)
     started = time.monotonic()
-    seat = limits = None
+    seat = limits = runner = None
     try:
         with session.working(timeout, memory) as limits:
+            runner = runner_for(session, options)
             seat = mover(place.node())
-            solver = choose_solver(session, options)
-            answer = solver.solve(place)
-            replies = solver.solve_moves(place) if options.all_moves else None
-            return result_of(place, answer, solver.engine, started, replies)
+            answer = runner.solve(place)
+            replies = runner.solve_moves(place) if options.all_moves else None
+            result = result_of(place, answer, started, replies)
+            result.notes += session.notes_under(options)
     except LimitReached as limit:
         # Tables that filled the memory must not stay.
         session.forget()
-        return Result(
+        result = Result(
             players=players,
             to_move=None if seat is None else players[seat],
             status="unknown",
-            engine=options.engine,
+            engine=runner.method.engine if runner else options.engine,
             algorithm=options.algorithm,
+            method=runner.method.name(options.algorithm) if runner else None,
             nodes=limits.positions if limits else 0,
             seconds=time.monotonic() - started,
             reason=limit.message,
             notes=[limit.hint] if limit.hint else [],
         )
+    result.warnings = warnings
+    return result

@@ -23,7 +23,8 @@ def run(args: argparse.Namespace) -> int:
     if sys.stdin and sys.stdin.isatty() and not args.json:
         with suppress(ImportError):
             import readline  # noqa: F401  (importing it lets input() edit and recall lines)
-    with opened(args) as position:
+    # A move that cannot be proved in time is chosen by alpha-beta.
+    with opened(args, cutoff=None) as position:
         with redirect_stdout(sys.stderr if args.json else sys.stdout):
             keywords = search_keywords(args) | {"timeout": args.timeout, "seed": args.seed}
             last = position.play(*args.sides or (), ask=_ask, say=say, **keywords)

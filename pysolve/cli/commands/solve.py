@@ -1,5 +1,6 @@
 import argparse
 
+from pysolve.api.session import STANDING_IN
 from pysolve.cli.arguments import add_game, add_search, opened, search_keywords
 from pysolve.cli.output import ANSWERED, LIMIT_REACHED, emit, warn
 
@@ -14,6 +15,9 @@ def run(args: argparse.Namespace) -> int:
     with opened(args) as position:
         result = position.solve(**search_keywords(args))
     if result.status != "unknown":
+        if not args.json:
+            # These have gone to standard error.
+            result.notes = [note for note in result.notes if not note.endswith(STANDING_IN)]
         emit(args, result)
         return ANSWERED
     if args.json:

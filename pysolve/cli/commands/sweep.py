@@ -1,6 +1,7 @@
 import argparse
 
 from pysolve.api.answers.sweep_table import Sweep
+from pysolve.api.session import STANDING_IN
 from pysolve.api.sweeping import sweep
 from pysolve.cli.arguments import add_game, add_search, load_keywords, search_keywords
 from pysolve.cli.output import ANSWERED, BAD_INPUT, LIMIT_REACHED, emit, say, warn
@@ -38,6 +39,9 @@ def run(args: argparse.Namespace) -> int:
 def _print(args: argparse.Namespace, table: Sweep) -> None:
     for warning in dict.fromkeys(warning for row in table.rows for warning in row.warnings):
         warn(f"warning: {warning}")
+    notes = (note for row in table.rows for note in row.result.notes if note.endswith(STANDING_IN))
+    for note in dict.fromkeys(notes):
+        warn(f"note: {note}")
     if args.csv:
         say(table.to_csv().removesuffix("\n"))
     else:

@@ -32,7 +32,8 @@ def run(args: argparse.Namespace) -> int:
         format_of(path)
     if (args.blank or args.title) and not args.output:
         raise InputError("--blank and --title are for pictures", hint="add -o FILE, as in -o tree.svg")
-    with opened(args) as position:
+    lecture = "alphabeta" if args.algorithm in (None, "auto") or args.compare else args.algorithm
+    with opened(args, algorithm=lecture) as position:
         for path in args.output:
             check_output(path, position._session.definition.source)
         trace = position.trace(fold=args.fold, compare=args.compare, **search_keywords(args))

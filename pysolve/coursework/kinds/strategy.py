@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pysolve.api.loading import open_source
-from pysolve.api.solvers import choose_solver
 from pysolve.bridge.codec import from_tokens
 from pysolve.coursework.assignment import Assignment
 from pysolve.coursework.kinds.main_file import main_file
@@ -20,6 +19,7 @@ from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, State, Turn, mover, seat_named, successors
 from pysolve.model.terms import Term
 from pysolve.reference.retrograde import Retrograde
+from pysolve.solvers.plan import choose_solver
 
 
 @dataclass

@@ -1,0 +1,100 @@
+"""The compiled engines as methods, and when compiling pays. The compiler loads on first use."""
+
+import random
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, cast
+
+from pysolve.host import machine
+from pysolve.model.errors import NotApplicable
+from pysolve.model.options import FASTEST
+from pysolve.model.rules import Rules, Turn
+from pysolve.model.solver import Solver
+from pysolve.solvers.method import Job, LoadedGame
+
+if TYPE_CHECKING:
+    from pysolve.compiled.form.program import Program
+    from pysolve.language.python.rules import GameRules
+
+# The default engine compiles at once if that takes few steps, and otherwise only for a long search.
+QUICK_STEPS, PATIENT_STEPS = 20_000, 400_000
+# The compiled Prolog handles every slot of a bag at each move, so lists win on larger ones.
+_LARGEST_BAG = 12
+_PROBED_POSITIONS = 60
+
+
+def native(job: Job) -> Solver:
+    from pysolve.compiled.form.compiler import MAX_STEPS
+    from pysolve.compiled.solver import CompiledSolver
+
+    try:
+        from pysolve.compiled.native.code import load_llvm
+        from pysolve.compiled.native.engine import NativeEngine
+    except (ImportError, OSError) as error:
+        message = f"the native engine needs llvmlite, which cannot be loaded ({error})"
+        raise NotApplicable(message, hint="pip install llvmlite, or leave out --engine native") from None
+    load_llvm()
+    program = compiled(job, PATIENT_STEPS if job.options.engine == FASTEST else MAX_STEPS)
+    return CompiledSolver(typed(job.game), program, NativeEngine(program, machine.cores()))
+
+
+def in_prolog(job: Job, patient: bool = False) -> Solver:
+    from pysolve.compiled.prolog.engine import PrologEngine
+    from pysolve.compiled.solver import CompiledSolver
+
+    program = compiled(job, PATIENT_STEPS if patient else QUICK_STEPS)
+    return CompiledSolver(
+        typed(job.game), program, PrologEngine(program, job.game.definition.source, machine.cores())
+    )
+
+
+def compiled(job: Job, steps: int) -> "Program":
+    from pysolve.compiled.form.compiler import compile_game
+    from pysolve.compiled.form.graph import Unsupported
+    from pysolve.compiled.solver import refusal
+
+    try:
+        return compile_game(typed(job.game).game, steps=steps, trust_symmetry="symmetry" not in job.failed)
+    except Unsupported as reason:
+        raise refusal(str(reason)) from None
+
+
+def typed(game: LoadedGame) -> "GameRules":
+    """The rules of a .game file."""
+    return cast("GameRules", game.rules)
+
+
+def pays(job: Job) -> bool:
+    """As far as can be told without the compiler."""
+    game, rules = job.game, job.game.rules
+    if game.format != "game" or len(rules.players) != 2 or rules.traits.chance or "compiled" in job.failed:
+        return False
+    return not game.kept(_wanders_into_a_cycle, lambda: _wanders_into_a_cycle(rules))
+
+
+def pays_in_prolog(job: Job) -> bool:
+    return pays(job) and all(variable.capacity <= _LARGEST_BAG for variable in typed(job.game).game.variables)
+
+
+def native_hint(job: Job) -> str | None:
+    asked = job.options.engine, job.options.algorithm
+    if asked == ("prolog", "auto") and pays(job) and find_spec("llvmlite"):
+        with suppress(NotApplicable):
+            compiled(job, PATIENT_STEPS)
+            return "this game can be compiled to machine code: --engine native is usually many times faster"
+    return None
+
+
+def _wanders_into_a_cycle(rules: Rules) -> bool:
+    """A little random play, which spares most games with cycles a compilation that would be wasted."""
+    chooser, state, seen = random.Random(0), rules.initial, set()
+    for _ in range(_PROBED_POSITIONS):
+        seen.add(state)
+        node = rules.nodes([state])[0]
+        if not isinstance(node, Turn):
+            state, seen = rules.initial, set()
+        elif any(result in seen for _, result in node.moves):
+            return True
+        else:
+            state = chooser.choice(node.moves)[1]
+    return False

@@ -1,0 +1,71 @@
+"""The constructors of the methods. Each loads its solver on first use, so that a command starts quickly."""
+
+from functools import partial
+
+from pysolve.bridge.exact import PrologSolver
+from pysolve.bridge.textbook import PrologTextbookSolver
+from pysolve.model.solver import Solver
+from pysolve.model.textbook import Textbook
+from pysolve.solvers import sums
+from pysolve.solvers.compiling import typed
+from pysolve.solvers.method import Job
+from pysolve.solvers.nim_values import BagParts, DeclaredParts
+
+
+def prolog_search(job: Job, positions: int | None = None) -> Solver:
+    return PrologSolver(job.game.prolog_rules(), job.options.algorithm, positions)
+
+
+def python_search(job: Job) -> Solver:
+    from pysolve.reference.exact import ExactSolver
+
+    return ExactSolver(job.game.rules, job.options.algorithm)
+
+
+def prolog_textbook(job: Job) -> Textbook:
+    return PrologTextbookSolver(job.game.prolog_rules(), job.options.as_in_a_lecture(), job.game.rules.traits)
+
+
+def python_textbook(job: Job) -> Textbook:
+    from pysolve.reference.textbook import TextbookSolver
+
+    return TextbookSolver(job.game.rules, job.options.as_in_a_lecture())
+
+
+def bag(job: Job) -> int | None:
+    """The capacity of the bag that makes a .game file a sum, if it declares no parts and has one."""
+    if job.game.format != "game" or job.game.rules.traits.parts:
+        return None
+    from pysolve.solvers.bags import bag_of_parts
+
+    found = bag_of_parts(typed(job.game).game)
+    return found.capacity if found else None
+
+
+def prolog_sums(job: Job) -> Solver:
+    capacity = bag(job)
+    request = "declared_answers" if capacity is None else "bag_answers"
+    return sums.NimSolver(job.game.rules, sums.in_prolog(job.game.prolog_rules(), request), capacity)
+
+
+def python_sums(job: Job) -> Solver:
+    rules, capacity = job.game.rules, bag(job)
+    return sums.NimSolver(rules, (DeclaredParts if capacity is None else BagParts)(rules).answers, capacity)
+
+
+def hidden(job: Job) -> Solver:
+    from pysolve.hidden.solver import HiddenSolver
+
+    return HiddenSolver(job.game.rules, job.options.pure)
+
+
+def matrix_games(job: Job) -> Solver:
+    from pysolve.hidden.simultaneous import SimultaneousSolver
+
+    return SimultaneousSolver(job.game.rules, job.options.pure)
+
+
+def face_up_in_prolog(job: Job) -> Solver:
+    from pysolve.hidden import clairvoyance, deals
+
+    return clairvoyance.Clairvoyant(partial(deals.face_up_in_prolog, job.game.prolog_rules()))

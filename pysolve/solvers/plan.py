@@ -1,0 +1,198 @@
+"""The one table of methods, in the order in which they are tried. docs/architecture.md has it in words."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from pysolve.model.errors import NotApplicable
+from pysolve.model.options import DEFAULT_ENGINE, FASTEST, TREE_OPTIONS, Options
+from pysolve.model.place import Place
+from pysolve.model.refusals import hidden_information, simultaneous_moves
+from pysolve.model.rules import Simultaneous
+from pysolve.model.solver import Solver
+from pysolve.model.textbook import TEXTBOOK_ALGORITHMS, Textbook
+from pysolve.solvers import compiling, making
+from pysolve.solvers.method import Job, LoadedGame, Method
+from pysolve.solvers.runner import Runner
+
+# The general search gets this many positions before rules that are slow to compile are compiled.
+TRIAL_POSITIONS = 8192
+# A method that does not take one of these is left out of the plan.
+DEMANDS = TREE_OPTIONS
+# A method that does not take one of these can still answer.
+_IDLE_OPTIONS = {
+    "pure": "--pure has no effect here: it bears only on solving hidden or simultaneous moves",
+    "cutoff": "--cutoff has no effect here: it bears only on --algorithm alphabeta",
+}
+_EXACT = ("auto", "retrograde")
+
+
+def _any_game(_: Job) -> bool:
+    return True
+
+
+def _hidden(job: Job) -> bool:
+    return job.game.rules.traits.hidden
+
+
+def _visible(job: Job) -> bool:
+    return not _hidden(job)
+
+
+def _in_turns(job: Job) -> bool:
+    return not job.game.rules.traits.simultaneous
+
+
+def _at_once(job: Job) -> bool:
+    return _visible(job) and not _in_turns(job)
+
+
+def _opens_at_once(job: Job) -> bool:
+    return _at_once(job) and isinstance(Place.start(job.game.rules).node(), Simultaneous)
+
+
+def _as_in_a_lecture(job: Job) -> bool:
+    """Rules may allow simultaneous moves and never need one. A search refuses the first that it meets."""
+    wanted = job.options.algorithm != "auto" or job.options.shapes_the_tree
+    return wanted and _visible(job) and not _opens_at_once(job)
+
+
+def _a_sum(job: Job) -> bool:
+    return _visible(job) and _in_turns(job) and (job.game.rules.traits.parts or making.bag(job) is not None)
+
+
+def _compilable(job: Job) -> bool:
+    return job.game.format == "game" and _visible(job) and _in_turns(job)
+
+
+def _face_up_in_python(job: Job) -> Solver:
+    from pysolve.hidden.clairvoyance import Clairvoyant
+    from pysolve.hidden.deals import face_up_in_python
+
+    seeing = Job(job.game, Options(engine="python"))
+    return Clairvoyant(lambda start: face_up_in_python(Runner(seeing, [_PYTHON_SEARCH, _MATRICES]), start))
+
+
+def _textbook(engine: str, make: Callable[[Job], Textbook]) -> list[Method]:
+    row = partial(Method, engine, make=make, needs=_as_in_a_lecture)
+    return [
+        row("alphabeta", algorithms=("auto", "alphabeta"), takes=(*TREE_OPTIONS, "cutoff")),
+        row("minimax", algorithms=("minimax",), takes=TREE_OPTIONS),
+        row("maxn", algorithms=("maxn",), takes=TREE_OPTIONS),
+    ]
+
+
+_clairvoyant = partial(Method, kind="clairvoyant", algorithms=("clairvoyant",))
+_mixed = partial(Method, "python", takes=("pure",), stands_in=True, mixes=True)
+_sums = partial(Method, kind="sums", needs=_a_sum, excuse="not solved as a sum of games")
+_compiled = partial(Method, kind="compiled", needs=_compilable, advice=compiling.native_hint)
+_search = partial(Method, kind="search", needs=_visible, algorithms=_EXACT, becomes=("retrograde",))
+_PYTHON_SEARCH = _search("python", make=making.python_search)
+_MATRICES = _mixed("matrix games", making.matrix_games, _at_once, _EXACT)
+
+METHODS = (
+    _clairvoyant("prolog", make=making.face_up_in_prolog, needs=_in_turns),
+    _clairvoyant("python", make=_face_up_in_python, needs=_any_game, stands_in=True),
+    _mixed("sequence form", making.hidden, _hidden, becomes=("normal form", "pure strategies")),
+    *_textbook("prolog", making.prolog_textbook),
+    *_textbook("python", making.python_textbook),
+    _sums("prolog", make=making.prolog_sums),
+    _sums("python", make=making.python_sums),
+    _compiled("native", make=compiling.native, pays=compiling.pays),
+    _compiled("prolog", make=compiling.in_prolog, pays=compiling.pays_in_prolog),
+    _search(
+        "prolog",
+        make=lambda job: making.prolog_search(job, TRIAL_POSITIONS),
+        needs=_compilable,
+        algorithms=("auto",),
+        pays=compiling.pays_in_prolog,
+    ),
+    _compiled("prolog", make=partial(compiling.in_prolog, patient=True), pays=compiling.pays_in_prolog),
+    _search("prolog", make=making.prolog_search, advice=compiling.native_hint),
+    _PYTHON_SEARCH,
+    _MATRICES,
+)
+
+
+def plan(game: LoadedGame, options: Options) -> list[Method]:
+    """The methods that fit, in order. With the engine FASTEST, those of every engine that can run."""
+    job, asked = Job(game, options), options.engine
+
+    def serves(method: Method) -> bool:
+        if asked == FASTEST:
+            return method.engine != "prolog" or game.has_prolog
+        return method.engine == asked or (method.stands_in and asked == DEFAULT_ENGINE)
+
+    return [
+        method
+        for method in METHODS
+        if options.algorithm in method.algorithms
+        and options.changed(DEMANDS) <= set(method.takes)
+        and serves(method)
+        and method.needs(job)
+    ]
+
+
+def runner_for(game: LoadedGame, options: Options) -> Runner:
+    """It is kept, with its tables, until the game is closed."""
+    game.require_steady_rules()
+    if options.all_moves and game.rules.traits.hidden:
+        from pysolve.hidden.solver import no_move_values
+
+        raise no_move_values()
+    job = Job(game, replace(options, all_moves=False))
+    return game.kept(("solver", job.options), lambda: Runner(job, _plan_or_refusal(game, job.options)))
+
+
+def choose_solver(game: LoadedGame, options: Options) -> Runner:
+    """A runner that is ready to answer."""
+    runner = runner_for(game, options)
+    # Where the players move at once, the first method may never be needed.
+    if not game.rules.traits.simultaneous or options.shapes_the_tree:
+        runner.prepare()
+    return runner
+
+
+def textbook_solver(game: LoadedGame, options: Options) -> tuple[Method, Textbook]:
+    """A search that can be recorded. Here `auto` means alphabeta."""
+    options = options.as_in_a_lecture()
+    method = _plan_or_refusal(game, options)[0]
+    solver = method.make(Job(game, options))
+    assert isinstance(solver, Textbook)
+    return method, solver
+
+
+def idle_options(game: LoadedGame, options: Options) -> list[str]:
+    """A warning for each option that the user gave, and that changes nothing."""
+    methods = plan(game, options) if options.given else []
+    if not methods:
+        return []
+    heeded = {name for method in methods for name in method.takes}
+    warnings = [text for name, text in _IDLE_OPTIONS.items() if name in options.given - heeded]
+    if "engine" in options.given and all(method.engine != options.engine for method in methods):
+        warnings.append(f"--engine {options.engine} has no effect here: only {methods[0].name()} applies")
+    # Rules written in Python show that they have chance only in play.
+    if options.bounds and not game.rules.traits.chance and game.format != "python":
+        warnings.append("--bounds has no effect here: it bears only on chance moves")
+    return warnings
+
+
+def _plan_or_refusal(game: LoadedGame, options: Options) -> list[Method]:
+    if methods := plan(game, options):
+        return methods
+    job, algorithm, engine = Job(game, options), options.algorithm, f"the {options.engine} engine"
+    asked = "a limited or reordered search" if options.shapes_the_tree else engine
+    if algorithm == "clairvoyant":
+        hint = "without it, each deal is solved with its hidden information face up"
+        raise NotApplicable(f"{asked} cannot be combined with clairvoyance", hint=hint)
+    if _hidden(job):
+        raise hidden_information(asked if algorithm == "auto" else algorithm)
+    if _opens_at_once(job):
+        raise simultaneous_moves(asked if algorithm in _EXACT else algorithm)
+    if options.shapes_the_tree and algorithm not in ("auto", *TEXTBOOK_ALGORITHMS):
+        hint = f"choose {', '.join(TEXTBOOK_ALGORITHMS)}"
+        raise NotApplicable(f"{algorithm} cannot limit or reorder its search", hint=hint)
+    hint = f"leave out --engine {options.engine}"
+    if options.shapes_the_tree or algorithm != "auto":
+        raise NotApplicable(f"{engine} does not run {asked if algorithm == 'auto' else algorithm}", hint=hint)
+    raise NotApplicable(f"{engine} takes only .game files, as it compiles the rule language", hint=hint)
