@@ -1,47 +1,68 @@
 """LLVM text to functions that Python can call."""
 
 import ctypes
+import weakref
+from typing import Any, Literal
 
 import llvmlite.binding as llvm
 
-_WORD, _POINTER = ctypes.c_int64, ctypes.c_void_p
+# Quick to compile; well compiled; or put through all of LLVM's passes, which vectorise loops.
+Effort = Literal["quick", "fast", "full"]
+_ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 
 
 class MachineCode:
     """Calls release Python's lock, so threads run them side by side."""
 
-    def __init__(self, text: str, optimise: bool) -> None:
+    def __init__(self, text: str, effort: Effort) -> None:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         target = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
             cpu=llvm.get_host_cpu_name(),
             features=llvm.get_host_cpu_features().flatten(),
-            opt=2 * optimise,
+            opt=0 if effort == "quick" else 2,
             jit=True,
         )
         # A context of its own, as LLVM's global one would keep every game's types for good.
-        self._context = llvm.create_context()
-        module = llvm.parse_assembly(text, self._context)
+        context = llvm.create_context()
+        module = llvm.parse_assembly(text, context)
         module.triple, module.data_layout = llvm.get_process_triple(), str(target.target_data)
         module.verify()
-        # The formulas are already folded and shared, so LLVM's full pipeline would only take time.
+        _optimise(module, target, effort)
+        self._engine = llvm.create_mcjit_compiler(module, target)
+        weakref.finalize(self, _release, self._engine, context).atexit = False
+        self._engine.finalize_object()
+        self._entries: dict[str, Any] = {}
+
+    def call(self, symbol: str, address: int) -> None:
+        if symbol not in self._entries:
+            self._entries[symbol] = _ENTRY(self._engine.get_function_address(symbol))
+        self._entries[symbol](address)
+
+
+def _release(engine: Any, context: Any) -> None:
+    """The engine's module lives in the context, so the engine must go first."""
+    engine.close()
+    context.close()
+
+
+def _optimise(module: Any, target: Any, effort: Effort) -> None:
+    tuning = llvm.create_pipeline_tuning_options()
+    if effort == "full":
+        tuning.speed_level, tuning.loop_vectorization, tuning.slp_vectorization = 3, True, True
+    builder = llvm.create_pass_builder(target, tuning)
+    if effort == "full":
+        passes = builder.getModulePassManager()
+    else:
+        # A game's formulas are already folded and shared, so more passes would only take time.
         passes = llvm.create_new_module_pass_manager()
+        passes.add_sroa_pass()
         passes.add_always_inliner_pass()
         passes.add_sroa_pass()
         passes.add_simplify_cfg_pass()
-        passes.run(module, llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options()))
-        self._engine = llvm.create_mcjit_compiler(module, target)
-        self._engine.finalize_object()
-        address = self._engine.get_function_address
-        self.run = ctypes.CFUNCTYPE(_WORD, _POINTER)(address("run"))
-        self.rehash = ctypes.CFUNCTYPE(None, _POINTER, _WORD, _WORD, _POINTER, _WORD)(address("rehash"))
-
-    def __del__(self) -> None:
-        # The engine's module lives in the context, so the engine must go first.
-        if engine := self.__dict__.get("_engine"):
-            engine.close()
+    passes.run(module, builder)
 
 
 def load_llvm() -> None:
     """Touch LLVM's own code, some 50 MiB, so that a small memory limit is not charged for it later."""
-    MachineCode("define i64 @run(ptr %p) { ret i64 0 }\ndefine void @rehash() { ret void }", optimise=True)
+    MachineCode("define i64 @run(ptr %p) { ret i64 0 }", "fast")

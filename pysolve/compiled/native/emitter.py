@@ -1,9 +1,8 @@
-"""The LLVM module for a game: `search.ll`, with the two functions that it leaves to the rules."""
+"""The functions that `kernels/game.py` declares, written as LLVM text from a game's integer form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from string import Template
+from types import ModuleType
+from typing import Any
 
 from ..form.graph import Term
 from ..form.program import (
@@ -21,64 +20,36 @@ from ..form.program import (
     invariants,
 )
 from .formulas import Function
+from .kernel import Kernel, Mode
 
-# Of an entry: the lock of its bucket, and the logarithm of the work that it saves.
-_HEADER_BITS = 7
-_LIST = "ptr noalias %moves, i64 %room, ptr noalias %settled"
+_LIST = "ptr %listing, ptr noalias %settled"
 _TALLIES = "ptr noalias %best, ptr noalias %count"
 
 
-@dataclass(frozen=True)
-class Sizes:
-    """In 64-bit words."""
-
-    key: int
-    entry: int
-    bound_bits: int
-
-    @classmethod
-    def of(cls, program: Program) -> "Sizes":
-        bits, bound_bits = sum(program.layout.word_widths), (2 * program.top).bit_length()
-        return cls(-(-bits // 64), -(-(bits + 2 * bound_bits + _HEADER_BITS) // 64), bound_bits)
-
-
-def module_text(program: Program) -> str:
-    sizes = Sizes.of(program)
-    rules = _Rules(program, sizes)
-    functions = [rules.canonical(), rules.hopeless(), rules.expand(), rules.shared(0), rules.shared(1)]
-    tables = [
-        f"{name} = private constant [{len(table)} x i64] [{', '.join(f'i64 {n}' for n in table)}]"
-        for table, name in rules.code.tables.items()
-    ]
-    search = Template(Path(__file__).with_name("search.ll").read_text(encoding="utf-8")).substitute(
-        Key=rules.type,
-        Entry=f"i{64 * sizes.entry}",
-        widen="bitcast" if sizes.key == sizes.entry else "zext",
-        narrow="bitcast" if sizes.key == sizes.entry else "trunc",
-        to_word="bitcast" if sizes.entry == 1 else "trunc",
-        from_word="bitcast" if sizes.entry == 1 else "zext",
-        key_words=sizes.key,
-        entry_words=sizes.entry,
-        high_at=_HEADER_BITS + sizes.bound_bits,
-        key_at=_HEADER_BITS + 2 * sizes.bound_bits,
-        bound_mask=2**sizes.bound_bits - 1,
-        top=program.top,
-        CYCLE=int(Trouble.CYCLE),
-    )
-    return "\n".join([search, *tables, *functions, rules.hash()])
+def game_kernel(program: Program, module: ModuleType, mode: Mode = "fast", **constants: Any) -> Kernel:
+    """Compile a kernel against a game. Only those of the game's functions that it calls are written."""
+    rules = _Rules(program)
+    externals = {"canonical": rules.canonical, "hopeless": rules.hopeless, "expand": rules.expand}
+    return Kernel(module, mode, {"KEY_BITS": rules.bits, "TOP": program.top, **constants}, externals)
 
 
 class _Rules:
-    def __init__(self, program: Program, sizes: Sizes) -> None:
-        self._program, self._sizes = program, sizes
-        self.type = f"i{64 * sizes.key}"
-        self.code = Function()
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self.bits = sum(program.layout.word_widths)
+        self.type = f"i{self.bits + -self.bits % 64}"
         self._player = 0
 
+    def _begin(self, name: str) -> Function:
+        self.code = Function(name)
+        return self.code
+
     def _function(self, header: str) -> str:
-        lines, self.code.lines = self.code.lines, []
-        self.code.known, self.code.block = type(self.code.known)(), "entry"
-        return "\n".join([f"define internal {header} {{", "entry:", *lines, "}"])
+        tables = [
+            f"{name} = private constant [{len(table)} x i64] [{', '.join(f'i64 {n}' for n in table)}]"
+            for table, name in self.code.tables.items()
+        ]
+        return "\n".join([*tables, f"define internal {header} {{", "entry:", *self.code.lines, "}"])
 
     def _cast(self, how: str, value: str, start: str, end: str) -> str:
         return value if start == end else self.code.let(f"{how} {start} {value} to {end}")
@@ -98,16 +69,8 @@ class _Rules:
             key = self.code.let(f"or {self.type} {key}, {moved}")
         return key
 
-    def hash(self) -> str:
-        code, mixed = self.code, "0"
-        for word in range(self._sizes.key):
-            mixed = code.binary("mul", code.binary("xor", mixed, self._word(64 * word)), -7046029254386353131)
-            mixed = code.binary("xor", mixed, code.binary("lshr", mixed, 32))
-        code.do(f"ret i64 {code.binary('mul', mixed, -4658895280553007687)}")
-        return self._function(f"i64 @hash({self.type} %key) alwaysinline")
-
     def canonical(self) -> str:
-        code = self.code
+        code = self._begin("canonical")
         self._split()
         least = [code.value(word) for word in self._program.key]
         for image in self._program.images:
@@ -120,7 +83,7 @@ class _Rules:
         return self._function(f"{self.type} @canonical({self.type} %key)")
 
     def hopeless(self) -> str:
-        code = self.code
+        code = self._begin("hopeless")
         self._split()
         code.do("br i1 %player, label %player1, label %player0")
         for player, hope in enumerate(self._program.hopes):
@@ -130,7 +93,10 @@ class _Rules:
         return self._function(f"i1 @hopeless({self.type} %key, i1 %player) alwaysinline")
 
     def expand(self) -> str:
-        code, program = self.code, self._program
+        return "\n".join([self._turns(), self._shared(0), self._shared(1)])
+
+    def _turns(self) -> str:
+        code, program = self._begin("expand"), self._program
         nothing = -program.top - 2
         code.do("%best = alloca i64")
         code.do("%count = alloca i64")
@@ -155,8 +121,9 @@ class _Rules:
         code.do(f"ret i64 {count}")
         return self._function(f"i64 @expand({self.type} %key, i1 %root, {_LIST})")
 
-    def shared(self, player: int) -> str:
+    def _shared(self, player: int) -> str:
         """Gives 0, or minus a Trouble."""
+        self._begin(f"shared{player}")
         self._split()
         self.code.known[self._program.rank] = "%rank"
         self._steps(self._program.shared[player])
@@ -200,7 +167,7 @@ class _Rules:
                 result = f"{self.type} {self._joined([code.value(word) for word in key])}"
                 count = code.let("load i64, ptr %count")
                 code.do(
-                    f"call void @offer(ptr %moves, i64 {count}, i64 %room, {result}, i64 {code.value(score)})"
+                    f"call void @kernel.offer(ptr %listing, i64 {count}, {result}, i64 {code.value(score)})"
                 )
                 code.do(f"store i64 {code.binary('add', count, 1)}, ptr %count")
             case EachBit() | EachNumber() as loop:

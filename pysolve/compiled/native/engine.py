@@ -9,10 +9,11 @@ from pysolve.model.limits import Budget, budget
 
 from ..engine import Engine, Finding
 from ..form.program import Program
-from .code import MachineCode
-from .emitter import Sizes, module_text
+from .emitter import game_kernel
+from .kernels import search, transposition
 from .machine import Machine
-from .memory import Table
+from .memory import Pages, Table
+from .subset import size_of, view
 
 _SLICE_SECONDS = 0.03
 _LEAST_FUEL = 64
@@ -22,18 +23,29 @@ _OPTIMISING_SECONDS_A_LINE = 3e-5
 class NativeEngine(Engine):
     name = "native"
 
-    def __init__(self, program: Program, threads: int) -> None:
-        self._sizes = Sizes.of(program)
-        self._text = module_text(program)
+    def __init__(self, program: Program, threads: int, interpreted: bool = False) -> None:
+        """If `interpreted`, CPython runs the search, where a debugger can follow it."""
         # Most games are over before optimising would be, so that waits until they have taken as long.
-        self._code = MachineCode(self._text, optimise=False)
-        self._patience = _OPTIMISING_SECONDS_A_LINE * self._text.count("\n")
-        self._machines = [Machine(self._sizes.key, program.top) for _ in range(threads)]
+        kernel = self._kernel = game_kernel(program, search, "python" if interpreted else "quick")
+        self._patience = math.inf if interpreted else _OPTIMISING_SECONDS_A_LINE * kernel.text.count("\n")
+        self._run = kernel[search.run]
+        self._machines = [Machine(kernel, program.top) for _ in range(threads)]
         self._fuel = _LEAST_FUEL
         self.close()
 
     def close(self) -> None:
-        self.table = Table(8 * self._sizes.entry)
+        self.table = Table(size_of(self._kernel[transposition.Entry]))
+        self._attach_table()
+
+    def _attach_table(self) -> None:
+        entries = view(self._kernel[transposition.Entry], self.table.pages.bytes)
+        for machine in self._machines:
+            machine.table.entries, machine.table.shift = entries, self.table.shift
+
+    def _rehash(self, old: Pages, start: int, end: int, new: Pages, shift: int) -> None:
+        entry, table = self._kernel[transposition.Entry], self._kernel[transposition.TranspositionTable]()
+        table.entries, table.shift = view(entry, new.bytes), shift
+        self._kernel[search.rehash](view(entry, old.bytes), start, end, table)
 
     def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[Finding]:
         findings: dict[int, Finding] = {}
@@ -58,23 +70,23 @@ class NativeEngine(Engine):
     ) -> None:
         """Threads share the table, so they all stop before it grows."""
         if self._patience < 0:
-            self._code, self._patience = MachineCode(self._text, optimise=True), math.inf
-        self.table.make_room(self._code)
+            self._kernel.compile("fast")
+            self._patience = math.inf
+        if self.table.make_room(self._rehash):
+            self._attach_table()
         machines, started = list(running), time.monotonic()
         for machine in machines:
-            machine.prepare(self.table, min(self._fuel, self.table.entries // 2), threads is not None)
-        before = sum(machine.registers.nodes for machine in machines)
-        statuses = list(
-            (threads.map if threads else map)(self._code.run, [each.address for each in machines])
-        )
+            machine.prepare(min(self._fuel, self.table.entries // 2), threads is not None)
+        before = sum(machine.search.nodes for machine in machines)
+        statuses = list((threads.map if threads else map)(self._run, [each.search for each in machines]))
         seconds = time.monotonic() - started
         self._patience -= seconds
         if seconds > _SLICE_SECONDS:
             self._fuel = max(_LEAST_FUEL, self._fuel * 3 // 4)
-        elif any(machine.registers.fuel <= 0 for machine in machines):
+        elif any(machine.search.fuel <= 0 for machine in machines):
             self._fuel = min(self._fuel * 5 // 4, self.table.entries)
-        self.table.used += sum(machine.registers.used for machine in machines)
-        entered = sum(machine.registers.nodes for machine in machines) - before
+        self.table.used += sum(machine.table.used for machine in machines)
+        entered = sum(machine.search.nodes for machine in machines) - before
         self.table.searched += entered
         limits.tick(entered)
         for machine, status in zip(machines, statuses, strict=True):

@@ -7,6 +7,13 @@ from functools import reduce
 
 from ..form.graph import Node, Term, needed
 
+# Those that a game's functions may use.
+INTRINSICS = {
+    "smax.i64": "declare i64 @llvm.smax.i64(i64, i64)",
+    "smin.i64": "declare i64 @llvm.smin.i64(i64, i64)",
+    "ctpop.i64": "declare i64 @llvm.ctpop.i64(i64)",
+    "cttz.i64": "declare i64 @llvm.cttz.i64(i64, i1)",
+}
 _FOLDS = {
     "and": "and",
     "all": "and",
@@ -18,15 +25,12 @@ _FOLDS = {
 }
 
 
-class Function:
-    """The body of one function. `known` has the values that the current instruction may use."""
+class Instructions:
+    """The body of one function."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self.tables: dict[tuple[int, ...], str] = {}
-        self.known: ChainMap[Node, str] = ChainMap()
         self.block = "entry"
-        self._floods: dict[str, list[str]] = {}
         self._names = 0
 
     def fresh(self) -> str:
@@ -45,18 +49,39 @@ class Function:
         self.lines.append(f"{label}:")
         self.block = label
 
+    def binary(self, instruction: str, one: str | int, other: str | int) -> str:
+        return self.let(f"{instruction} i64 {one}, {other}")
+
+    def select(self, test: str, one: str | int, other: str | int) -> str:
+        return self.let(f"select i1 {test}, i64 {one}, i64 {other}")
+
+    def floor_divide(self, top: str, bottom: str, remainder: bool) -> str:
+        """The machine rounds towards zero, and Python and the rule language round down."""
+        bottom = self.select(self.binary("icmp eq", bottom, 0), 1, bottom)
+        rest = self.binary("srem", top, bottom)
+        signs_differ = self.binary("icmp slt", self.binary("xor", rest, bottom), 0)
+        too_high = self.let(f"and i1 {signs_differ}, {self.binary('icmp ne', rest, 0)}")
+        if remainder:
+            return self.binary("add", rest, self.select(too_high, bottom, 0))
+        return self.binary("sub", self.binary("sdiv", top, bottom), self.select(too_high, 1, 0))
+
+
+class Function(Instructions):
+    """`known` has the values that the current instruction may use."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+        self.tables: dict[tuple[int, ...], str] = {}
+        self.known: ChainMap[Node, str] = ChainMap()
+        self._floods: dict[str, list[str]] = {}
+
     @contextmanager
     def scope(self) -> Iterator[None]:
         """For code that may not run, so that nothing after it uses its values."""
         self.known = self.known.new_child()
         yield
         self.known = self.known.parents
-
-    def binary(self, instruction: str, one: str | int, other: str | int) -> str:
-        return self.let(f"{instruction} i64 {one}, {other}")
-
-    def select(self, test: str, one: str | int, other: str | int) -> str:
-        return self.let(f"select i1 {test}, i64 {one}, i64 {other}")
 
     def test(self, term: Term) -> str:
         return self.binary("icmp ne", self.value(term), 0)
@@ -101,25 +126,15 @@ class Function:
             case "count":
                 return self.let(f"call i64 @llvm.ctpop.i64(i64 {args[0]})")
             case "lookup":
-                table = self.tables.setdefault(data, f"@table{len(self.tables)}")
+                table = self.tables.setdefault(data, f"@{self.name}.table{len(self.tables)}")
                 return self.let(f"load i64, ptr {self.let(f'getelementptr i64, ptr {table}, i64 {args[0]}')}")
             case "quotient" | "remainder":
-                return self._divide(node.op, *args)
+                return self.floor_divide(args[0], args[1], remainder=node.op == "remainder")
             case "flood":
                 return self._flood(node, args)
             case "flooded":
                 return self._floods[args[0]][int(data)]
         return reduce(lambda one, other: self.binary(_FOLDS[node.op], one, other), args)
-
-    def _divide(self, op: str, top: str, bottom: str) -> str:
-        """The machine rounds towards zero, and the language rounds down."""
-        bottom = self.select(self.binary("icmp eq", bottom, 0), 1, bottom)
-        rest = self.binary("srem", top, bottom)
-        signs_differ = self.binary("icmp slt", self.binary("xor", rest, bottom), 0)
-        too_high = self.let(f"and i1 {signs_differ}, {self.binary('icmp ne', rest, 0)}")
-        if op == "remainder":
-            return self.binary("add", rest, self.select(too_high, bottom, 0))
-        return self.binary("sub", self.binary("sdiv", top, bottom), self.select(too_high, 1, 0))
 
     def _flood(self, node: Node, args: list[str]) -> str:
         count = len(args) // 2

@@ -1,11 +1,10 @@
 """The memory that machine code works in: stacks that grow, and the table."""
 
 import ctypes
+from collections.abc import Callable
 
 from pysolve.host.machine import zeroed_pages
 from pysolve.model.limits import budget
-
-from .code import MachineCode
 
 _FIRST_BUCKETS = 2**10
 # Up to this size a sparse table costs little, and it loses fewer entries.
@@ -50,21 +49,23 @@ class Table:
     def shift(self) -> int:
         return _shift(self.entries)
 
-    def make_room(self, code: MachineCode) -> None:
+    def make_room(self, rehash: Callable[[Pages, int, int, Pages, int], None]) -> bool:
+        """Whether it grew. `rehash` copies a range of old entries into new pages, which have this shift."""
         small = len(self.pages.bytes) <= _CACHE
         if self.searched < self.entries * (1 / 8 if small else _TURNOVER) or 16 * self.used < self.entries:
-            return
+            return False
         entries = self.entries * (4 if small else 2)
         while entries > self.entries and entries * self._entry_bytes > budget().memory * _SHARE_OF_MEMORY:
             entries //= 2
         if entries == self.entries:
-            return
+            return False
         pages = Pages(entries * self._entry_bytes)
         for start in range(0, self.entries, _ENTRIES_BETWEEN_TICKS):
             end = min(start + _ENTRIES_BETWEEN_TICKS, self.entries)
-            code.rehash(self.pages.address, start, end, pages.address, _shift(entries))
+            rehash(self.pages, start, end, pages, _shift(entries))
             budget().tick(0)
         self.pages, self.entries, self.searched = pages, entries, 0
+        return True
 
 
 def _shift(entries: int) -> int:

@@ -1,0 +1,1 @@
+"""From the subset of Python to LLVM text. Every variable is an alloca, which SROA then removes."""
