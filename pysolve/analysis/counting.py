@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pysolve.graphs.explore import END, Graph, nodes_at
-from pysolve.model.errors import InputError, NotApplicable, RuleError
+from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.place import Place
 from pysolve.model.rules import State, successors
@@ -63,10 +63,7 @@ class Census:
         keys, tick = set(), budget().tick
         for place in self._graph.places:
             tick(0)
-            try:
-                keys.add(self._rules.canonical(place.state))
-            except RuleError as fault:
-                raise fault.reached_by(place.played()) from None
+            keys.add(place.ask(self._rules.canonical))
         return len(keys)
 
     def strategies(self, player: int) -> Strategies:

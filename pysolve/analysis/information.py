@@ -63,10 +63,7 @@ class Recall:
 
     def _look(self, place: Place) -> list[Hashable]:
         if place.state not in self._seen:
-            try:
-                self._seen[place.state] = [view(place.state) for view in self._views]
-            except RuleError as fault:
-                raise fault.reached_by(place.played()) from None
+            self._seen[place.state] = [place.ask(view) for view in self._views]
         return self._seen[place.state]
 
     def _number(self, memory: Hashable) -> int:

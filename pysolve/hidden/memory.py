@@ -61,11 +61,9 @@ def views_at(place: Place) -> tuple[Hashable, ...] | None:
     if not rules.traits.hidden:
         return None
     try:
-        return tuple(rules.view(place.state, player) for player in range(len(rules.players)))
+        return tuple(place.ask(rules.view, player) for player in range(len(rules.players)))
     except NotApplicable:
         return None
-    except RuleError as fault:
-        raise fault.reached_by(place.played()) from None
 
 
 def different_moves(

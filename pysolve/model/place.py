@@ -1,11 +1,13 @@
 """A position together with the play that reached it."""
 
-from collections.abc import Hashable
-from typing import cast
+from collections.abc import Callable, Hashable
+from typing import TypeVar, cast
 
 from pysolve.model.errors import EngineError, RuleError
 from pysolve.model.moves import Move
 from pysolve.model.rules import Form, Node, Rules, State, successors
+
+T = TypeVar("T")
 
 
 class Place:
@@ -35,9 +37,12 @@ class Place:
         return [self.child(move, state) for move, state in successors(self.node())]
 
     def node(self) -> Node:
-        """The node here. A fault in the rules names the moves that reach it."""
+        return self.ask(self.rules.node)
+
+    def ask(self, question: Callable[..., T], *arguments: object) -> T:
+        """What a method of the rules says of this state. A fault in them names the moves that reach it."""
         try:
-            return self.rules.node(self.state)
+            return question(self.state, *arguments)
         except RuleError as fault:
             raise fault.reached_by(self.played()) from None
 

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from math import inf
 
-from pysolve.model.errors import RuleError
 from pysolve.model.numbers import Exact, Value
 from pysolve.model.options import Options
 from pysolve.model.place import Place
@@ -49,7 +48,8 @@ class Tree:
         if isinstance(node, End):
             return Leaf(node.payoffs if self.options.depth is None else list(map(self._worth, node.payoffs)))
         if depth == self.options.depth:
-            return Leaf([self._estimate(place, seat) for seat in range(len(self.rules.players))], True)
+            seats = range(len(self.rules.players))
+            return Leaf([place.ask(self.rules.estimate, seat) for seat in seats], True)
         if isinstance(node, Simultaneous):
             raise refusals.simultaneous_moves(place)
         if isinstance(node, Chance):
@@ -72,7 +72,7 @@ class Tree:
 
         options = self.options
         if options.symmetry:
-            firsts = {self._canonical(branch[1]): branch for branch in reversed(branches)}
+            firsts = {branch[1].ask(self.rules.canonical): branch for branch in reversed(branches)}
             branches = retain(list(firsts.values()), "symmetry")
         if self._ranked:
             scores = {number: self._score(child, turn.player) for number, child in branches}
@@ -91,20 +91,10 @@ class Tree:
 
     def _score(self, place: Place, seat: int) -> Value:
         node = place.node()
-        return self._worth(node.payoffs[seat]) if isinstance(node, End) else self._estimate(place, seat)
+        if isinstance(node, End):
+            return self._worth(node.payoffs[seat])
+        return place.ask(self.rules.estimate, seat)
 
     def _worth(self, payoff: Exact) -> Value:
         """A payoff on the scale of the estimates."""
         return payoff * inf if self._decisive and abs(payoff) == 1 else payoff
-
-    def _estimate(self, place: Place, seat: int) -> Exact:
-        try:
-            return self.rules.estimate(place.state, seat)
-        except RuleError as fault:
-            raise fault.reached_by(place.played()) from None
-
-    def _canonical(self, place: Place) -> Hashable:
-        try:
-            return self.rules.canonical(place.state)
-        except RuleError as fault:
-            raise fault.reached_by(place.played()) from None
