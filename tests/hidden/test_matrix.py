@@ -135,3 +135,10 @@ view(p) = 0
 def test_what_has_no_table():
     assert "cycle" in refusal("matrix", "pig.game")
     assert "information" in refusal("matrix", "roads", "--after", "route(left)")
+
+
+@pytest.mark.parametrize("huge", [10**6, 10**12, 10**30])
+def test_small_payoffs_count_beside_a_huge_one(huge):
+    # A diagonal game with entries a and b is worth ab / (a + b). In floats, the 1 is lost.
+    game = pysolve.loads(f'NFG 1 R "" {{ "a" "b" }} {{ 2 2 }} {huge} -{huge} 0 0 0 0 1 -1', "nfg")
+    assert game.solve().values["a"] == Fraction(huge, huge + 1)
