@@ -1,9 +1,10 @@
 """Functions for worker processes to import."""
 
 import os
-import signal
 import time
 from pathlib import Path
+
+import psutil
 
 from pysolve.model.errors import RuleError
 from pysolve.model.limits import budget
@@ -24,7 +25,7 @@ def die_at_first(task):
     with open(mark, "a") as file:
         file.write("x")
     if len(Path(mark).read_text()) <= deaths:
-        os.kill(os.getpid(), signal.SIGKILL)
+        psutil.Process().kill()
     return "survived"
 
 
@@ -45,6 +46,6 @@ def wait_until(condition, seconds=30):
 
 def is_running(pid):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False

@@ -33,7 +33,8 @@ def end_with_parent() -> None:
 
 def end_on_flood() -> None:
     """Python ignores this signal, and a flood of output would become an error that can be caught."""
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
 
 
 def leave() -> NoReturn:

@@ -5,10 +5,13 @@ import os
 import select
 import signal
 import subprocess
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 
 from pysolve.host.launch import LIFELINE, Launch
+
+assert sys.platform != "win32"
 
 # Prolog reads and writes deep terms on the C stack, whose size only the parent shell can raise.
 _LARGE_STACK = 'ulimit -s 1048576 2>/dev/null || ulimit -s "$(ulimit -H -s)"'

@@ -18,6 +18,11 @@ import pysolve
 SPINS = "initial(a).\nmove(a, go, b) :- catch(spin, _, fail).\nspin :- spin.\n"
 
 
+@pytest.fixture(autouse=True, params=["pyswip", "swipl"])
+def transport(request, monkeypatch):
+    monkeypatch.setenv("PYSOLVE_TRANSPORT", request.param)
+
+
 def worker_of(game):
     return psutil.Process(game.query("current_prolog_flag(pid, P)")[0]["P"])
 
