@@ -12,11 +12,12 @@ from pysolve.coursework.marks import Counterexample, Mark, clipped, part
 from pysolve.coursework.runners import PrologRunner, Runner, running
 from pysolve.coursework.submissions import Submission
 from pysolve.formats.explicit import ExplicitRules
+from pysolve.graphs.explore import Walk
 from pysolve.model.errors import LimitReached, NotApplicable, describe_play
 from pysolve.model.moves import Move, find_move, notation
 from pysolve.model.numbers import Exact, exact, show_value
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Node, State, Turn, mover, seat_named, successors
+from pysolve.model.rules import Chance, End, Node, Turn, mover, seat_named, successors
 from pysolve.model.terms import Term
 from pysolve.reference.retrograde import Retrograde
 from pysolve.solvers.plan import choose_solver
@@ -86,15 +87,8 @@ class Judge:
         runner.start("choose", 2, "rules")
 
     def _follow(self, runner: Runner, seat: int) -> _Play:
-        play = _Play(seat, [self.start])
-        numbers = {self.start.state: 0}
-
-        def number(place: Place, move: Move, state: State) -> int:
-            if state not in numbers:
-                numbers[state] = len(play.places)
-                play.places.append(place.child(move, state))
-            return numbers[state]
-
+        walk = Walk(self.start)
+        play = _Play(seat, walk.places)
         for index, place in enumerate(play.places):
             if index == self.assignment.positions:
                 message = f"play can reach more than {index:,} positions"
@@ -107,13 +101,11 @@ class Judge:
                     play.nodes.append(End((0,) * len(self.rules.players)))
                     continue
                 node = Turn(seat, [(chosen, dict(node.moves)[chosen])])
-                play.choices[index] = number(place, *node.moves[0])
+                play.choices[index] = walk.add(place.child(*node.moves[0]))
             if isinstance(node, Turn):
-                node = Turn(node.player, [(move, number(place, move, state)) for move, state in node.moves])
+                node = Turn(node.player, [(move, walk.add(place.child(move, s))) for move, s in node.moves])
             elif isinstance(node, Chance):
-                node = Chance(
-                    [(m, odds, number(place, m, state)) for m, odds, state in node.outcomes if odds]
-                )
+                node = Chance([(m, p, walk.add(place.child(m, s))) for m, p, s in node.outcomes if p])
             play.nodes.append(node)
         return play
 
