@@ -11,7 +11,7 @@
 
 ```
 ?- [prolog/games/session, prolog/games/tree, prolog/games/alphabeta, examples/grundy].
-?- question([6], Position), root(alphabeta, 0, Position, Root), alphabeta(equal, Root, Line, Value).
+?- question([6], Position), root(alphabeta, [], 0, Position, Root), alphabeta(equal, Root, Line, Value).
 Line = [split(6, 2), split(4, 1), split(3, 1)],
 Value = 1.
 ```

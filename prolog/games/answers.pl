@@ -4,6 +4,7 @@
             choices_in/3,               % +State, -Choices, -Results
             moves_in/2,                 % +State, -Moves
             stuck_payoffs/3,            % +State, :Mover, -Payoffs
+            merged/2,                   % +Pairs, -Groups
             seat_of/3                   % +Predicate, +Player, -Seat
           ]).
 :- set_module(base(system)).
@@ -116,7 +117,10 @@ names_differ(Answers) :-
     length(Answers, Count),
     length(Sorted, Count).
 
-% Group Answer-Extra pairs whose answers are variants, each group where it first came.
+%!  merged(+Pairs, -Groups) is det.
+%
+%   Group pairs whose keys are variants, each group where it first came.
+
 merged(Pairs, Groups) :-
     numbered(Pairs, 1, Numbered),
     keysort(Numbered, Sorted),
@@ -191,7 +195,7 @@ choices_in(State, Choices, Results) :-
     \+ \+ ( player(_, Player), by_rules(choice(State, Player, _)) ),
     findall(Name, player(_, Name), Players),
     maplist(choices_of(State), Players, Choices),
-    findall(Moves, maplist(one_of, Choices, Moves), Combinations),
+    findall(Moves, maplist(member, Moves, Choices), Combinations),
     maplist(joint_result(State), Combinations, Results).
 
 choices_of(State, Player, Moves) :-
@@ -202,9 +206,6 @@ choices_of(State, Player, Moves) :-
     ->  list_to_set(Answers, Moves)
     ;   fault(unbound(choice, Answers))
     ).
-
-one_of(Moves, Move) :-
-    member(Move, Moves).
 
 joint_result(State, Moves, Moves-Next) :-
     findall(Result-_, by_rules(joint(State, Moves, Result)), Answers),

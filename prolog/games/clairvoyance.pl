@@ -4,15 +4,17 @@
             face_up_value/3             % +Position, +Seat, -Value
           ]).
 :- set_module(base(system)).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
-:- use_module(library(lists), [clumped/2, member/2, nth1/3, sum_list/2]).
-:- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys/2, pairs_values/2]).
+:- use_module(library(lists), [clumped/2, member/2]).
+:- use_module(library(pairs), [pairs_keys/2]).
+:- use_module(answers, [merged/2]).
 :- use_module(contract, [defined/1]).
 :- use_module(faults, [fault/1, refuse/1]).
 :- use_module(positions, [ask_rules/2, node/2, played/2, position_key/2, view/3]).
 :- use_module(session, [answer/4]).
 :- use_module(values, [guarantee/5]).
+:- autoload(library(aggregate), [aggregate_all/3]).
 
 /** <module> Averaging over clairvoyance: solve each deal face up
 
@@ -63,7 +65,7 @@ face_up_value(Position, Seat, Value) :-
 openings(Position, Openings) :-
     empty_assoc(Passed),
     findall(Known-Deal, deal(Position, 1, [], Passed, Known, Deal), Deals),
-    grouped_in_order(Deals, Groups),
+    merged(Deals, Groups),
     maplist(opening, Groups, Openings).
 
 deal(Position, Probability, Earlier, Passed0, Known, Deal) :-
@@ -99,24 +101,13 @@ view_key(Seat, Position, Key) :-
     view(Position, Seat, View),
     variant_sha1(View, Key).
 
-grouped_in_order(Pairs, Groups) :-
-    findall(Key-(Index-Value), nth1(Index, Pairs, Key-Value), Numbered),
-    keysort(Numbered, Sorted),
-    group_pairs_by_key(Sorted, Runs),
-    findall(First-(Key-Values),
-            ( member(Key-Run, Runs), Run = [First-_|_], pairs_values(Run, Values) ),
-            Unordered),
-    keysort(Unordered, Ordered),
-    pairs_values(Ordered, Groups).
-
 opening((Seat-_)-Deals, opening(Seat, Deals, Averages, Best)) :-
     Deals = [First|Others],
     forall(member(Other, Others), same_moves(First, Other)),
     First = deal(_, _, Worths),
     pairs_keys(Worths, Moves),
     maplist(average(Deals), Moves, Averages),
-    Averages = [Start|Rest],
-    foldl(better, Rest, Start, Best).
+    sort(2, @>=, Averages, [Best|_]).
 
 same_moves(deal(First, _, Worths), deal(Other, _, OtherWorths)) :-
     maplist(sorted_moves, [Worths, OtherWorths], [Moves, OtherMoves]),
@@ -131,15 +122,7 @@ sorted_moves(Worths, Sorted) :-
     msort(Moves, Sorted).
 
 average(Deals, Move, Move-Average) :-
-    findall(Probability, member(deal(_, Probability, _), Deals), Probabilities),
-    findall(Share,
-            ( member(deal(_, Probability, Worths), Deals),
-              memberchk(Move-Value, Worths),
-              Share is Probability * Value ),
-            Shares),
-    sum_list(Probabilities, Total),
-    sum_list(Shares, Sum),
+    aggregate_all(sums(sum(Probability), sum(Probability * Value)),
+                  ( member(deal(_, Probability, Worths), Deals), memberchk(Move-Value, Worths) ),
+                  sums(Total, Sum)),
     Average is Sum rdiv Total.
-
-better(Move-Value, Move0-Value0, Best) :-
-    ( Value > Value0 -> Best = Move-Value ; Best = Move0-Value0 ).

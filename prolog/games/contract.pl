@@ -14,6 +14,7 @@
             near_miss/2                 % +Name, +Wanted
           ]).
 :- set_module(base(system)).
+:- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(faults, [fault/1]).
 :- use_module(numbers, [exact/2]).
@@ -150,11 +151,8 @@ named_by(Next, Move) :-
     ->  Move = Next
     ;   copy_term(Next, Move),
         term_variables(Move, Cells),
-        blank(Cells)
+        maplist(=('$VAR'('_')), Cells)
     ).
-
-blank([]).
-blank(['$VAR'('_')|Cells]) :- blank(Cells).
 
 check_moves :-
     (   \+ defined(move), \+ defined(chance), \+ defined(choice)

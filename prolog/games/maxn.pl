@@ -11,7 +11,7 @@
 
 ```
 ?- [prolog/games/session, prolog/games/tree, prolog/games/maxn, examples/grundy].
-?- question([6], Position), root(maxn, 0, Position, Root), maxn(Root, _, Payoffs).
+?- question([6], Position), root(maxn, [], 0, Position, Root), maxn(Root, _, Payoffs).
 Payoffs = [1, -1].
 ```
 

@@ -9,7 +9,7 @@
 
 ```
 ?- [prolog/games/session, prolog/games/tree, prolog/games/minimax, examples/grundy].
-?- question([6], Position), root(minimax, 0, Position, Root), minimax(Root, Line, Value).
+?- question([6], Position), root(minimax, [], 0, Position, Root), minimax(Root, Line, Value).
 Line = [split(6, 2), split(4, 1), split(3, 1)],
 Value = 1.
 ```

@@ -74,7 +74,7 @@ settle(Search, Position, Step, Value, Choice) :-
     ->  Value = Low,
         Choice = Chosen
     ;   next_goal(Low, High, Step, Goal),
-        test(Search, Position, Goal, _),
+        test(Search, Position, Goal, _, _),
         Wider is 2 * Step,
         settle(Search, Position, Wider, Value, Choice)
     ).
@@ -93,9 +93,6 @@ known(search(Table, _, Unknown), Key, Bounds) :-
     ).
 
 % Bound is a lower bound if it reaches Goal, and an upper bound if it falls short.
-test(Search, Position, Goal, Bound) :-
-    test(Search, Position, Goal, _, Bound).
-
 test(Search, Position, Goal, Key, Bound) :-
     count_node,
     symmetric_key(Position, Key),

@@ -2,7 +2,6 @@
           [ answer/4,                   % +Information, +State, -Position, +Goal
             question/2,                 % +State, -Position
             asked_for/2,                % ?Player, -Seat
-            keep_rules/1,               % +Module
             keep_rules/2                % +Module, +Owner
           ]).
 :- set_module(base(system)).
@@ -33,14 +32,10 @@ games_faults:words(which_game(Modules), none, "a call through games: or `as` hid
 games_faults:words(superseded(Module), none, "another convention has been adopted since that of ~q", [Module],
                    "call use_convention there again").
 
-%!  keep_rules(+Module) is det.
 %!  keep_rules(+Module, +Owner) is det.
 %
 %   Questions from Owner are about the rules visible in Module, which will
 %   not change, so tables are kept between them.
-
-keep_rules(Module) :-
-    keep_rules(Module, Module).
 
 keep_rules(Module, Owner) :-
     findall(Visible, default_module(Module, Visible), Modules),

@@ -1,6 +1,5 @@
 :- module(games_textbook,
           [ textbook_move/5,            % +Algorithm, +Options, +Position, -Move, -Value
-            textbook_values/6,          % +Algorithm, +Options, +Position, -Values, -Line, -Nodes
             textbook_report/4           % +Algorithm, +Options, +Position, -Report
           ]).
 :- set_module(base(system)).
@@ -22,7 +21,7 @@
 
 ```
 ?- [prolog/games/session, prolog/games/textbook, examples/grundy].
-?- question([6], Position), textbook_values(alphabeta, [], Position, Values, _, Nodes).
+?- question([6], Position), textbook_report(alphabeta, [], Position, report(Values, _, Nodes, _, _, _)).
 Values = [1, -1],
 Nodes = 10.
 ```
@@ -51,15 +50,11 @@ known(Option) :-
     ;   domain_error(search_option, Option)
     ).
 
-%!  textbook_values(+Algorithm, +Options, +Position, -Values, -Line, -Nodes) is det.
 %!  textbook_report(+Algorithm, +Options, +Position, -Report) is det.
 %
 %   One search for each player, unless the first settles the second.
 %   Report is report(Values, Line, Nodes, Depth, Bounds, Watch), in which
 %   all but Values describe the mover's search.
-
-textbook_values(Algorithm, Options, Position, Values, Line, Nodes) :-
-    textbook_report(Algorithm, Options, Position, report(Values, Line, Nodes, _, _, _)).
 
 textbook_report(Algorithm, Options, Position, Report) :-
     reported(everyone, Algorithm, Options, Position, Report).

@@ -1,6 +1,5 @@
 :- module(games_tree,
-          [ root/4,                     % +Algorithm, +Seat, +Position, -Node
-            root/5,                     % +Algorithm, +Options, +Seat, +Position, -Node
+          [ root/5,                     % +Algorithm, +Options, +Seat, +Position, -Node
             expand/2,                   % +Node, -Kind
             unfold/2,                   % +Node, -Kind
             returned/3,                 % +Node, +Window, +Value
@@ -23,7 +22,7 @@
 
 ```
 ?- [prolog/games/session, prolog/games/tree, examples/grundy].
-?- question([2], Position), root(minimax, 0, Position, Root), expand(Root, Kind).
+?- question([2], Position), root(minimax, [], 0, Position, Root), expand(Root, Kind).
 Kind = leaf(-1).
 ```
 
@@ -32,15 +31,11 @@ min. A node knows its ancestors only, so memory is linear in the depth.
 Limits act here, so the searches know nothing of them.
 */
 
-%!  root(+Algorithm, +Seat, +Position, -Node) is det.
 %!  root(+Algorithm, +Options, +Seat, +Position, -Node) is det.
 %
 %   Node starts a search in which Seat is max. The options are those of
 %   limits/2 and new_watch/2, and trusted(Low-High) for bounds on the
 %   leaves that have been checked.
-
-root(Algorithm, Seat, Position, Node) :-
-    root(Algorithm, [], Seat, Position, Node).
 
 root(Algorithm, Options, Seat, Position, tree(Search, Position, 0, Ancestors)) :-
     Search = search(Algorithm, Seat, Limits, Bounds, Watch),

@@ -7,7 +7,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- use_module('../games/faults', [fault/1, refuse/1, wording/4]).
-:- use_module('../games/session', [keep_rules/1, keep_rules/2]).
+:- use_module('../games/session', [keep_rules/2]).
 :- use_module(host, [has/2, lacking/3, set_host/1]).
 :- autoload(trial, [trial_plays/2, undoing/1, unsearchable/2]).
 
@@ -135,7 +135,7 @@ load_adapter(Name, Adapter) :-
 
 tried(Adapter, How, Start, Visits) :-
     ( current_predicate(Adapter:prepare/1) -> Adapter:prepare(Start) ; true ),
-    keep_rules(Adapter),
+    keep_rules(Adapter, Adapter),
     (   trial_start(Adapter, Start, State)
     ->  undoing(( trial_plays(State, Visits), ( unsearchable(Visits, Flaw) -> fault(Flaw) ; true ) )),
         (   Visits = [_-fault(Fault)|_], Fault \== simultaneous_step, Fault \= raised(_)

@@ -18,11 +18,6 @@
 :- use_module('../games/faults', [fault/1]).
 
 /** <module> The user's file, as an adapter calls it
-
-```
-?- [prolog/loading/host], set_host(user), assertz(moves(a, [b, c])), first(moves(a, List), List).
-List = [b, c].
-```
 */
 
 %!  set_host(+Module) is det.

@@ -16,11 +16,6 @@
 :- use_module(start_up, [prints/1]).
 
 /** <module> What Bratko's convention and its variant share
-
-```
-?- [prolog/loading/host, prolog/loading/max_min], set_host(user), assertz(staticval(d, 5)), worth(d, min, Value).
-Value = -5.
-```
 */
 
 %!  mover(+Position, -Player) is det.

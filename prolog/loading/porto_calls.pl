@@ -18,11 +18,6 @@
 :- use_module(host, [blame/3, blame/4, first/2, has/1, host/1, theirs/1]).
 
 /** <module> Calling a file in the Porto convention, once its layout is known
-
-```
-?- [prolog/loading/porto_calls], mover_at([2], state([e, e, e], x), Player).
-Player = x.
-```
 */
 
 :- meta_predicate guarded(0).

@@ -6,7 +6,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../games/contract', [defined/1, own_predicate/2, provider/2]).
 :- use_module('../games/faults', [fault/1, wording/4]).
-:- use_module('../games/session', [keep_rules/1, keep_rules/2]).
+:- use_module('../games/session', [keep_rules/2]).
 :- use_module(host, [ending_name/1, has/2]).
 :- use_module(loader, [check_whole/2]).
 :- use_module(program, [kept_in_database/1, program_module/1]).
@@ -36,7 +36,7 @@ take_rules(Module, Convention, Start, Taken, Concerns) :-
         check_whole(Host, Predicates),
         findall(Concern, randomness(Host, Predicates, played(Visits), Concern), Concerns),
         Taken = adapted(Adapter, Note)
-    ;   keep_rules(Module),
+    ;   keep_rules(Module, Module),
         check_other_modules,
         findall(Name/Arity, ( provider(Name, _:Head), functor(Head, Name, Arity) ), Predicates),
         check_whole(Module, Predicates),

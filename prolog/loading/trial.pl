@@ -15,12 +15,6 @@
 
 /** <module> A few plays, to confirm what was guessed about a file
 
-```
-?- [prolog/loading/conventions, prolog/loading/trial, tests/outside/games/levesque_race], use_convention.
-?- trial_plays(0-ann, [First|_]).
-First = 0-ann-turn(0, [1-at(ruled, 1-bob, [1]), 2-at(ruled, 2-bob, [2])]).
-```
-
 The plays are the same on every run.
 */
 

@@ -39,4 +39,6 @@ test(seats_count_from_zero, Seat == 1) :-
 test(a_stranger, error(game_fault(unknown_player(to_move, third, [first, second]), _))) :-
     playing(grundy, [3], _), seat_of(to_move, third, _).
 
+test(groups_stay_where_they_first_came, Groups == [b-[1, 3], a-[2]]) :- merged([b-1, a-2, b-3], Groups).
+
 :- end_tests(answers).

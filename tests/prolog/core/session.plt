@@ -29,7 +29,7 @@ test(views_are_refused, error(not_applicable(hidden_information))) :- example(ro
 
 % Kept rules stay for the life of a thread.
 test(kept_rules_outlast_a_consult) :-
-    thread_create(( keep_rules(fixed), example(grundy), question([3], _),
+    thread_create(( keep_rules(fixed, fixed), example(grundy), question([3], _),
                     seats(3), when_stuck(draws), par(1r2) ), Thread),
     thread_join(Thread).
 

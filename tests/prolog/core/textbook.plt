@@ -28,22 +28,22 @@ leaf(Value, _, none-Value) :- assertion(number(Value)).
 closed(Alpha-Beta) :- \+ below(Alpha, Beta).
 
 test(minimax, Line-Value == [left, x]-3) :-
-    two_ply(Position), root(minimax, 0, Position, Root), minimax(Root, Line, Value).
+    two_ply(Position), root(minimax, [], 0, Position, Root), minimax(Root, Line, Value).
 test(alphabeta_for_the_second_seat, Value == -3) :-
-    two_ply(Position), root(alphabeta, 1, Position, Root), alphabeta(strict, Root, _, Value).
+    two_ply(Position), root(alphabeta, [], 1, Position, Root), alphabeta(strict, Root, _, Value).
 test(maxn, Line-Payoffs == [left, x]-[3, -3]) :-
-    two_ply(Position), root(maxn, 0, Position, Root), maxn(Root, Line, Payoffs).
+    two_ply(Position), root(maxn, [], 0, Position, Root), maxn(Root, Line, Payoffs).
 
 test(nodes_visited, all(Nodes == [7, 6, 7])) :-
     member(Algorithm-Options, [minimax-[], alphabeta-[], alphabeta-[cutoff(strict)]]),
-    two_ply(Position), textbook_values(Algorithm, Options, Position, [3, -3], [left, x], Nodes).
+    two_ply(Position), textbook_report(Algorithm, Options, Position, report([3, -3], [left, x], Nodes, _, _, _)).
 test(a_horizon_can_mislead, Move-Value == right-6) :-
     two_ply(Position), textbook_move(minimax, [depth(1)], Position, Move, Value).
 test(deepening_ends_with_the_game, Values-Depth == [3, -3]-2) :-
     two_ply(Position), textbook_report(alphabeta, [think(600)], Position, report(Values, _, _, Depth, _, _)).
 
 test(the_seat_of_the_root_is_max, all(Side == [max, min])) :-
-    member(Seat, [0, 1]), two_ply(Position), root(minimax, Seat, Position, Root), expand(Root, Kind),
+    member(Seat, [0, 1]), two_ply(Position), root(minimax, [], Seat, Position, Root), expand(Root, Kind),
     functor(Kind, Side, 1).
 test(the_horizon_is_an_end, Kind == end([4, -4])) :-
     two_ply(_), root(minimax, [depth(0)], 0, at(1, l, []), Root), unfold(Root, Kind).

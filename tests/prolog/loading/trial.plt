@@ -15,9 +15,9 @@ drifting:move(a, Count) :- flag(calls, Count, Count + 1).
 :- use_module('../../../prolog/loading/host', [lacking/3]).
 :- use_module('../../../prolog/loading/program', [kept_in_database/1]).
 :- use_module('../../../prolog/loading/trial').
-:- use_module('../../../prolog/games/session', [keep_rules/1]).
+:- use_module('../../../prolog/games/session', [keep_rules/2]).
 
-visits(Module, State, Visits) :- keep_rules(Module), trial_plays(State, Visits).
+visits(Module, State, Visits) :- keep_rules(Module, Module), trial_plays(State, Visits).
 
 count_up(Number, seen, [Next]) :- Next is Number + 1.
 
