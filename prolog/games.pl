@@ -16,7 +16,7 @@
 :- set_module(base(system)).
 :- use_module(games/clairvoyance, [clairvoyant/3]).
 :- use_module(games/session, [answer/4, asked_for/2]).
-:- use_module(games/textbook, [textbook_move/5]).
+:- use_module(games/tree_search, [textbook_move/5]).
 :- use_module(games/values, [guarantee/5, chosen_move/3]).
 :- use_module(games/winning, [outcome/2]).
 :- autoload('games/proofs', [proof/2]).
@@ -113,7 +113,7 @@ nim_value(State, Nim) :-
 %   The textbook searches, for the player to move. Move is the first
 %   best move, or `none` where no player has one. Options chooses
 %   cutoff(equal), the default, or cutoff(strict), and may limit the
-%   search: see games/textbook.pl.
+%   search: see games/tree_search.pl.
 
 minimax(State, Move, Value) :-
     ask(State, Position, textbook_move(minimax, [], Position, Move, Value)).

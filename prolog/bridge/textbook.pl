@@ -4,8 +4,8 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- use_module('../games/positions', [played/2]).
-:- use_module('../games/textbook', [textbook_report/4]).
-:- use_module('../games/watch', [cut_short/2, leaves_cancelled/1, recorded_events/2]).
+:- use_module('../games/tree_search', [textbook_report/4]).
+:- use_module('../games/trace', [cut_short/2, leaves_cancelled/1, recorded_events/2]).
 :- use_module(wire, [text_position/2]).
 
 /** <module> The textbook searches, for Python
@@ -24,11 +24,11 @@ textbook_answer(Algorithm, Settings, Text, Answer) :-
 
 found(Algorithm, Options, Position,
       [found, Values, Moves, Nodes, Limit, object(Counts), Cancelled, Range, Events, Codes]) :-
-    textbook_report(Algorithm, Options, Position, report(Values, Line, Nodes, Depth, Bounds, Watch)),
+    textbook_report(Algorithm, Options, Position, report(Values, Line, Nodes, Depth, Bounds, Trace)),
     moves(Line, Moves),
     ( Depth == none -> Limit = null ; Limit = Depth ),
-    cut_short(Watch, Counts),
-    ( leaves_cancelled(Watch) -> Cancelled = true ; Cancelled = false ),
+    cut_short(Trace, Counts),
+    ( leaves_cancelled(Trace) -> Cancelled = true ; Cancelled = false ),
     ( Bounds = Low-High -> Range = [Low, High] ; Range = null ),
     recorded_events(Events, Codes).
 

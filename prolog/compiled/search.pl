@@ -10,7 +10,7 @@
 :- use_module('../games/tables', [count_nodes/1]).
 :- use_module(table, [new_table/2, recalled/3, remember/3, table_count/2]).
 
-/** <module> Alpha-beta over a game in its integer form
+/** <module> MTD: null-window alpha-beta over a game in its integer form
 
 ```
 ?- [prolog/compiled/search].

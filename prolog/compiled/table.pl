@@ -7,7 +7,7 @@
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
 
-/** <module> A hash table from integers to integers, which outlives backtracking
+/** <module> The transposition table: a hash table of integers, which outlives backtracking
 
 ```
 ?- [prolog/compiled/table].

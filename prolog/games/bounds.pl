@@ -8,8 +8,8 @@
 :- use_module(faults, [refuse/1]).
 :- use_module(numbers, [below/2, exact/2]).
 :- use_module(positions, [played/2]).
-:- use_module(tree, [node_place/3, node_watch/2, root/5, unfold/2]).
-:- use_module(watch, [leaves_cancelled/1]).
+:- use_module(tree, [node_place/3, node_trace/2, root/5, unfold/2]).
+:- use_module(trace, [leaves_cancelled/1]).
 
 /** <module> Checking a claim that all the leaves lie within bounds
 
@@ -38,8 +38,8 @@ checked_bounds(Algorithm, Options, Position, BySeat) :-
         ( select_option(record(_, _), Options, Quiet) -> true ; Quiet = Options ),
         root(Algorithm, Quiet, 0, Position, Root),
         setup_call_cleanup(trie_new(Done), within(Low-High, Done, Root), trie_destroy(Done)),
-        node_watch(Root, Watch),
-        (   leaves_cancelled(Watch)
+        node_trace(Root, Trace),
+        (   leaves_cancelled(Trace)
         ->  Least is -High, Most is -Low,
             BySeat = [0-(Low-High), 1-(Least-Most)]
         ;   BySeat = [0-(Low-High)]

@@ -17,7 +17,7 @@
 :- use_module(positions, [node/2, symmetric_key/2]).
 :- use_module(tables, [count_node/0]).
 
-/** <module> All reachable positions, as a graph in components
+/** <module> All reachable positions, as a graph in strongly connected components
 
 ```
 ?- [prolog/games/session, prolog/games/graph, examples/grundy].

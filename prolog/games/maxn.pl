@@ -4,8 +4,8 @@
 :- set_module(base(system)).
 :- use_module(library(apply), [foldl/4, maplist/3, maplist/4]).
 :- use_module(library(lists), [nth0/3]).
-:- use_module(tree, [node_watch/2, unfold/2]).
-:- use_module(watch, [left_with_payoffs/3]).
+:- use_module(tree, [node_trace/2, unfold/2]).
+:- use_module(trace, [left_with_payoffs/3]).
 
 /** <module> Each player maximises their own payoff
 
@@ -25,8 +25,8 @@ maxn(Node, Line, Payoffs) :-
     unfold(Node, Kind),
     backed_up(Kind, Line-Payoffs),
     ( Kind = turn(Mover, _) -> true ; Mover = null ),
-    node_watch(Node, Watch),
-    left_with_payoffs(Watch, Mover, Payoffs).
+    node_trace(Node, Trace),
+    left_with_payoffs(Trace, Mover, Payoffs).
 
 backed_up(end(Payoffs), []-Payoffs).
 backed_up(turn(Seat, [First|Rest]), Best) :-

@@ -6,9 +6,9 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(contract, [player/2]).
-:- use_module(forcing, [forced/5]).
+:- use_module(attractor, [attractor/5]).
 :- use_module(graph, [component/2, game_graph/2, successors/2, vertex/3, vertex_key/3]).
-:- use_module(sides, [backed_up/3, new_side/4, owner/3, set_worth/3, value_of/3, worth/3]).
+:- use_module(valuation, [backed_up/3, new_valuation/4, owner/3, set_worth/3, value_of/3, worth/3]).
 :- autoload(intervals, [raise_lower_bounds/2]).
 
 /** <module> Solving bottom-up, from the ends of the game
@@ -75,18 +75,18 @@ bounds(Lowers, Uppers, Unit, Id, Low-High) :-
 
 choice(turn(Seat, _), Graph, Lowers, Id, Key) :-
     !,
-    nth0(Seat, Lowers, Side),
-    worth(Side, Id, worth(_, _, Choice)),
+    nth0(Seat, Lowers, Valuation),
+    worth(Valuation, Id, worth(_, _, Choice)),
     vertex_key(Graph, Choice, Key).
 choice(_, _, _, _, any).
 
-solved_for(Graph, Unit, Seat, Side)     :- solved(Graph, for(Seat), Unit, Side).
-solved_against(Graph, Unit, Seat, Side) :- solved(Graph, against(Seat), Unit, Side).
+solved_for(Graph, Unit, Seat, Valuation)     :- solved(Graph, for(Seat), Unit, Valuation).
+solved_against(Graph, Unit, Seat, Valuation) :- solved(Graph, against(Seat), Unit, Valuation).
 
-solved(Graph, Team, Unit, Side) :-
-    new_side(Graph, Team, Unit, Side),
+solved(Graph, Team, Unit, Valuation) :-
+    new_valuation(Graph, Team, Unit, Valuation),
     forall(( component(Graph, Members), kind(Graph, Members, Kind) ),
-           settle(Kind, Side, Members)).
+           settle(Kind, Valuation, Members)).
 
 kind(Graph, Members, Kind) :-
     (   Members = [Id], vertex(Graph, Id, Vertex), successors(Vertex, Results), \+ memberchk(Id, Results)
@@ -96,23 +96,23 @@ kind(Graph, Members, Kind) :-
     ;   Kind = cyclic
     ).
 
-settle(single, Side, [Id]) :-
-    backed_up(Side, Id, Worth),
-    set_worth(Side, Id, Worth).
-settle(cyclic, Side, Members) :-
-    forall(member(Id, Members), set_worth(Side, Id, worth(0, 0, none))),
-    forced(Side, Members, gain, uncapped, Gains),
-    forall(member(Id-Worth, Gains), set_worth(Side, Id, Worth)),
-    forced(Side, Members, loss, uncapped, Losses),
+settle(single, Valuation, [Id]) :-
+    backed_up(Valuation, Id, Worth),
+    set_worth(Valuation, Id, Worth).
+settle(cyclic, Valuation, Members) :-
+    forall(member(Id, Members), set_worth(Valuation, Id, worth(0, 0, none))),
+    attractor(Valuation, Members, gain, uncapped, Gains),
+    forall(member(Id-Worth, Gains), set_worth(Valuation, Id, Worth)),
+    attractor(Valuation, Members, loss, uncapped, Losses),
     forall(member(Id-worth(Loss, Distance, Choice), Losses),
-           ( Value is -Loss, set_worth(Side, Id, worth(Value, Distance, Choice)) )),
-    forall(( member(Id, Members), value_of(Side, Id, 0), owner(Side, Id, ours) ),
-           hold_the_draw(Side, Id)).
-settle(chancy, Side, Members) :-
-    raise_lower_bounds(Side, Members).
+           ( Value is -Loss, set_worth(Valuation, Id, worth(Value, Distance, Choice)) )),
+    forall(( member(Id, Members), value_of(Valuation, Id, 0), owner(Valuation, Id, ours) ),
+           hold_the_draw(Valuation, Id)).
+settle(chancy, Valuation, Members) :-
+    raise_lower_bounds(Valuation, Members).
 
 uncapped(_, Level, Level).
 
-hold_the_draw(Side, Id) :-
-    backed_up(Side, Id, worth(0, _, Choice)),
-    set_worth(Side, Id, worth(0, 0, Choice)).
+hold_the_draw(Valuation, Id) :-
+    backed_up(Valuation, Id, worth(0, _, Choice)),
+    set_worth(Valuation, Id, worth(0, 0, Choice)).

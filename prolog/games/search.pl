@@ -10,7 +10,7 @@
 :- use_module(positions, [ended/2, node/2, symmetric_key/2]).
 :- use_module(tables, [count_node/0, forget_table/1, table_named/2]).
 
-/** <module> The default search: null windows over a table of bounds
+/** <module> The default search: MTD, null windows over a transposition table of bounds
 
 ```
 ?- [prolog/games/session, prolog/games/search, examples/grundy].

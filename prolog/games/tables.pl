@@ -12,7 +12,7 @@
 :- set_prolog_flag(optimise, true).
 :- use_module(library(lists), [member/2, sum_list/2]).
 
-/** <module> What the searches remember, and how much work they do
+/** <module> Transposition tables, and how much work the searches do
 
 ```
 ?- [prolog/games/tables], table_named(demo, Trie), trie_insert(Trie, key, 1), table_entries(Count).

@@ -3,7 +3,7 @@
             expand/2,                   % +Node, -Kind
             unfold/2,                   % +Node, -Kind
             returned/3,                 % +Node, +Window, +Value
-            node_watch/2,               % +Node, -Watch
+            node_trace/2,               % +Node, -Trace
             node_place/3                % +Node, -Position, -Key
           ]).
 :- set_module(base(system)).
@@ -16,7 +16,7 @@
 :- use_module(limits, [estimates/2, has_horizon/1, horizon/2, leaf_payoffs/3, limits/2, moves_to_try/5]).
 :- use_module(positions, [node/2, played/2, position_key/2]).
 :- use_module(tables, [count_node/0]).
-:- use_module(watch, [entered/4, left/3, new_watch/2]).
+:- use_module(trace, [entered/4, left/3, new_trace/2]).
 
 /** <module> The game tree that the textbook searches walk
 
@@ -34,14 +34,14 @@ Limits act here, so the searches know nothing of them.
 %!  root(+Algorithm, +Options, +Seat, +Position, -Node) is det.
 %
 %   Node starts a search in which Seat is max. The options are those of
-%   limits/2 and new_watch/2, and trusted(Low-High) for bounds on the
+%   limits/2 and new_trace/2, and trusted(Low-High) for bounds on the
 %   leaves that have been checked.
 
 root(Algorithm, Options, Seat, Position, tree(Search, Position, 0, Ancestors)) :-
-    Search = search(Algorithm, Seat, Limits, Bounds, Watch),
+    Search = search(Algorithm, Seat, Limits, Bounds, Trace),
     limits(Options, Limits),
     ( option(trusted(Trusted), Options) -> Bounds = Trusted ; Bounds = none ),
-    new_watch(Options, Watch),
+    new_trace(Options, Trace),
     empty_assoc(Ancestors).
 
 %!  expand(+Node, -Kind) is det.
@@ -68,7 +68,7 @@ seen_by(chance(Outcomes), _, Bounds, Kind) :-
 %   turn(Seat, Children) or chance(Outcomes).
 
 unfold(tree(Search, Position, Depth, Ancestors0), Kind) :-
-    Search = search(_, _, Limits, _, Watch),
+    Search = search(_, _, Limits, _, Trace),
     count_node,
     node(Position, Node),
     (   Node = end(Payoffs, _)
@@ -81,7 +81,7 @@ unfold(tree(Search, Position, Depth, Ancestors0), Kind) :-
         Deeper is Depth + 1,
         branches(Node, below(Search, Deeper, Ancestors), Kind, Sight)
     ),
-    entered(Watch, Position, Depth, Sight).
+    entered(Trace, Position, Depth, Sight).
 
 % A depth limit ends every line, so cycles do no harm there.
 descend(search(Algorithm, _, Limits, _, _), Position, Ancestors0, Ancestors) :-
@@ -123,12 +123,12 @@ children([_-(Move-Next)|Moves], Below, [Move-tree(Search, Next, Depth, Ancestors
 %   A search tells what it found at Node, in case it is being recorded.
 
 returned(Node, Window, Value) :-
-    node_watch(Node, Watch),
-    left(Watch, Window, Value).
+    node_trace(Node, Trace),
+    left(Trace, Window, Value).
 
-%!  node_watch(+Node, -Watch) is det.
+%!  node_trace(+Node, -Trace) is det.
 
-node_watch(tree(search(_, _, _, _, Watch), _, _, _), Watch).
+node_trace(tree(search(_, _, _, _, Trace), _, _, _), Trace).
 
 %!  node_place(+Node, -Position, -Key) is det.
 %

@@ -10,7 +10,7 @@
 :- use_module(host, [ending_name/1, has/2]).
 :- use_module(loader, [check_whole/2]).
 :- use_module(program, [kept_in_database/1, program_module/1]).
-:- use_module(steadiness, [impurity/3, randomness/4]).
+:- use_module(purity, [impurity/3, randomness/4]).
 :- autoload(advice, [advice/3]).
 :- autoload(conventions, [adopt/4]).
 
@@ -26,7 +26,7 @@ games_faults:words(advised(Fault, Advice), Predicate, "~s", [Message], Longer) :
 %!  take_rules(+Module, +Convention, +Start, -Taken, -Concerns) is det.
 %
 %   Convention is a string or null. Taken is `native` or adapted(Adapter,
-%   Note). Concerns are as in steadiness.pl.
+%   Note). Concerns are as in purity.pl.
 
 take_rules(Module, Convention, Start, Taken, Concerns) :-
     (   wanted(Convention, Module, Wanted),

@@ -67,25 +67,25 @@ class PrologRules(Rules[str]):
         found = []
         for start in range(0, len(states), _BATCH):
             sent: list[str] = []
-            replies = self.worker.call("rules", "nodes", states[start : start + _BATCH])
+            replies = self.worker.call("nodes", "nodes", states[start : start + _BATCH])
             found += [self._node(reply, sent) for reply in replies]
         return found
 
     def estimate(self, state: str, player: int) -> Exact:
-        number: Exact = self.worker.call("rules", "estimate_of", state, player)
+        number: Exact = self.worker.call("nodes", "estimate_of", state, player)
         return number
 
     def view(self, state: str, player: int) -> Hashable:
-        return str(self.worker.call("rules", "view_of", state, player))
+        return str(self.worker.call("nodes", "view_of", state, player))
 
     def canonical(self, state: str) -> Hashable:
-        return str(self.worker.call("rules", "canonical_of", state))
+        return str(self.worker.call("nodes", "canonical_of", state))
 
     def parts(self, state: str) -> Sequence[str]:
-        return list(self.worker.call("rules", "parts_of", state))
+        return list(self.worker.call("nodes", "parts_of", state))
 
     def show(self, state: str) -> str:
-        return str(self.worker.call("rules", "shown", state))
+        return str(self.worker.call("nodes", "shown", state))
 
     def query(self, goal: str, bindings: Mapping[str, Any], limit: int) -> tuple[list[dict[str, Any]], str]:
         """The first answers to a goal, and what it printed."""

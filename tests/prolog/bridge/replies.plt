@@ -16,7 +16,7 @@
 
 :- begin_tests(replies).
 :- use_module('../../../prolog/bridge/clairvoyance').
-:- use_module('../../../prolog/bridge/rules').
+:- use_module('../../../prolog/bridge/nodes').
 :- use_module('../../../prolog/bridge/solve').
 :- use_module('../../../prolog/bridge/states').
 :- use_module('../../../prolog/bridge/textbook').

@@ -15,7 +15,7 @@ textbook:max_to_move(a).
 
 :- begin_tests(recognition).
 :- use_module('../../../prolog/loading/recognition').
-:- use_module('../../../prolog/loading/steadiness').
+:- use_module('../../../prolog/loading/purity').
 :- use_module('../../../prolog/games/session', [keep_rules/2]).
 
 test(our_own_contract, Taken-Concerns == native-[]) :- take_rules(ours, null, given(a), Taken, Concerns).

@@ -1,4 +1,4 @@
-:- module(loading_steadiness,
+:- module(loading_purity,
           [ impurity/3,                 % +Module, +Start, -Concern
             randomness/4                % +Module, +Predicates, +Trial, -Concern
           ]).

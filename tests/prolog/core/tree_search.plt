@@ -1,6 +1,6 @@
 :- use_module('../with_rules').
 
-:- begin_tests(textbook).
+:- begin_tests(tree_search).
 :- use_module('../../../prolog/games/alphabeta').
 :- use_module('../../../prolog/games/bounds').
 :- use_module('../../../prolog/games/limits').
@@ -8,7 +8,7 @@
 :- use_module('../../../prolog/games/minimax').
 :- use_module('../../../prolog/games/numbers', [below/2]).
 :- use_module('../../../prolog/games/star').
-:- use_module('../../../prolog/games/textbook').
+:- use_module('../../../prolog/games/tree_search').
 :- use_module('../../../prolog/games/tree').
 
 % A tree of 7 nodes with the value 3. The first leaf on the right ties, so only the cutoff `equal` skips the second.
@@ -54,10 +54,10 @@ test(depth_is_part_of_a_place_only_under_a_horizon, all(Same == [true, false])) 
     ( Key == Other -> Same = true ; Same = false ).
 test(a_return_is_recorded, Events == [[close, 3, 0, 9]]) :-
     two_ply(Position), root(minimax, [record(9, 9)], 0, Position, Root), returned(Root, 0-9, 3),
-    games_watch:recorded_events(Events, _).
+    games_trace:recorded_events(Events, _).
 test(a_tree_watches_its_leaves, Estimated == 2) :-
     two_ply(Position), root(minimax, [depth(1)], 0, Position, Root), minimax(Root, _, _),
-    node_watch(Root, Watch), games_watch:cut_short(Watch, [depth-Estimated|_]).
+    node_trace(Root, Trace), games_trace:cut_short(Trace, [depth-Estimated|_]).
 
 test(a_horizon, all(Depth == [2])) :-
     two_ply(_), limits([depth(2)], Limits), has_horizon(Limits), between(0, 4, Depth), horizon(Limits, Depth).
@@ -81,4 +81,4 @@ test(star1_stops_when_alpha_is_out_of_reach, Value == 5) :-
 test(star1_stops_when_beta_is_sure, Value == 5) :-
     star1(leaf, closed, [1r2-(a-10), 1r2-(b-unread)], 0-10, -1.0Inf-4, Value).
 
-:- end_tests(textbook).
+:- end_tests(tree_search).

@@ -1,14 +1,14 @@
-:- module(games_forcing,
-          [ forced/5                    % +Side, +Members, +Aim, :Cap, -Found
+:- module(games_attractor,
+          [ attractor/5                 % +Valuation, +Members, +Aim, :Cap, -Found
           ]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(heaps), [add_to_heap/4, get_from_heap/4, list_to_heap/2]).
 :- use_module(graph, [predecessors/3, same_component/3, successors/2, vertex/3]).
-:- use_module(sides, [exit/4, owner/3, side_graph/2, worth/3]).
+:- use_module(valuation, [exit/4, owner/3, graph_of/2, worth/3]).
 
-/** <module> Who can force play out of a component, and at what gain
+/** <module> Attractors: who can force play out of a component, and at what gain
 
 ```
 ?- [prolog/games, examples/won_beside_a_loop], win(0), best_move(0, Move).
@@ -20,9 +20,9 @@ vertex is settled by the first settled move of the side that wants to
 leave, and by the last move of the side that would rather stay.
 */
 
-:- meta_predicate forced(+, +, +, 3, -).
+:- meta_predicate attractor(+, +, +, 3, -).
 
-%!  forced(+Side, +Members, +Aim, :Cap, -Found) is det.
+%!  attractor(+Valuation, +Members, +Aim, :Cap, -Found) is det.
 %
 %   Found lists Id-worth(Level, Distance, Choice) for the members from
 %   which an exit can be forced whose value is Level or more (Aim is
@@ -30,28 +30,28 @@ leave, and by the last move of the side that would rather stay.
 %   sides with the opponents). Level is positive, and at each vertex is
 %   lowered by call(Cap, Id, Level0, Level).
 
-forced(Side, Members, Aim, Cap, Found) :-
-    findall(Event, exit_event(Side, Members, Aim, Event), Exits),
+attractor(Valuation, Members, Aim, Cap, Found) :-
+    findall(Event, exit_event(Valuation, Members, Aim, Event), Exits),
     list_to_heap(Exits, Events),
-    setup_call_cleanup(trie_new(Heard), spread(Events, work(Side, Aim, Cap, Heard), Found), trie_destroy(Heard)).
+    setup_call_cleanup(trie_new(Heard), spread(Events, work(Valuation, Aim, Cap, Heard), Found), trie_destroy(Heard)).
 
 % The heap gives the highest level first, and the nearest end within a level.
-exit_event(Side, Members, Aim, priority(Negated, Distance)-(Id-Exit)) :-
-    exit(Side, Members, Id, Exit),
-    worth(Side, Exit, worth(Value, Distance, _)),
+exit_event(Valuation, Members, Aim, priority(Negated, Distance)-(Id-Exit)) :-
+    exit(Valuation, Members, Id, Exit),
+    worth(Valuation, Exit, worth(Value, Distance, _)),
     ( Aim == gain -> Negated is -Value ; Negated = Value ),
     Negated < 0.
 
 spread(Events0, Work, Found) :-
     (   get_from_heap(Events0, priority(Negated, Further), Id-Choice, Events1)
-    ->  Work = work(Side, _, Cap, _),
+    ->  Work = work(Valuation, _, Cap, _),
         (   settles(Work, Id),
             Offered is -Negated,
             call(Cap, Id, Offered, Level),
             Level > 0
         ->  Distance is Further + 1,
             Found = [Id-worth(Level, Distance, Choice)|Rest],
-            announce(Side, Id, Level, Distance, Events1, Events)
+            announce(Valuation, Id, Level, Distance, Events1, Events)
         ;   Found = Rest,
             Events = Events1
         ),
@@ -59,27 +59,27 @@ spread(Events0, Work, Found) :-
     ;   Found = []
     ).
 
-settles(work(Side, Aim, _, Heard), Id) :-
+settles(work(Valuation, Aim, _, Heard), Id) :-
     (   trie_lookup(Heard, Id, Waiting)
     ->  true
-    ;   owner(Side, Id, Owner),
-        moves_needed(Aim, Owner, Side, Id, Waiting)
+    ;   owner(Valuation, Id, Owner),
+        moves_needed(Aim, Owner, Valuation, Id, Waiting)
     ),
     Left is Waiting - 1,
     trie_update(Heard, Id, Left),
     Left =:= 0.
 
-moves_needed(Aim, Owner, Side, Id, Count) :-
+moves_needed(Aim, Owner, Valuation, Id, Count) :-
     (   memberchk(Aim-Owner, [gain-ours, loss-theirs, loss-chance])
     ->  Count = 1
-    ;   side_graph(Side, Graph),
+    ;   graph_of(Valuation, Graph),
         vertex(Graph, Id, Vertex),
         successors(Vertex, Results),
         length(Results, Count)
     ).
 
-announce(Side, Id, Level, Distance, Events0, Events) :-
-    side_graph(Side, Graph),
+announce(Valuation, Id, Level, Distance, Events0, Events) :-
+    graph_of(Valuation, Graph),
     predecessors(Graph, Id, Earlier),
     Negated is -Level,
     foldl(tell(Graph, Id, priority(Negated, Distance)), Earlier, Events0, Events).

@@ -1,4 +1,4 @@
-:- module(bridge_rules,
+:- module(bridge_nodes,
           [ nodes/2,                    % +Texts, -Nodes
             estimate_of/3,              % +Text, +Seat, -Number
             view_of/3,                  % +Text, +Seat, -View

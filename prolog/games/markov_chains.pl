@@ -1,4 +1,4 @@
-:- module(games_chains,
+:- module(games_markov_chains,
           [ chain_values/2              % +Equations, -Values
           ]).
 :- set_module(base(system)).
@@ -10,7 +10,7 @@
 /** <module> Exact expected payoffs in a Markov chain
 
 ```
-?- [prolog/games/chains].
+?- [prolog/games/markov_chains].
 ?- chain_values([a-[a-1r2, one-1r6]], Values), get_assoc(a, Values, Value).    % a = a/2 + 1/6
 Value = 1r3.
 ```

@@ -1,4 +1,4 @@
-:- module(games_textbook,
+:- module(games_tree_search,
           [ textbook_move/5,            % +Algorithm, +Options, +Position, -Move, -Value
             textbook_report/4           % +Algorithm, +Options, +Position, -Report
           ]).
@@ -10,8 +10,8 @@
 :- use_module(contract, [player/2]).
 :- use_module(positions, [node/2, mover/2]).
 :- use_module(tables, [nodes_entered/1]).
-:- use_module(tree, [node_watch/2, root/5]).
-:- use_module(watch, [cut_short/2, leaves_cancelled/1]).
+:- use_module(tree, [node_trace/2, root/5]).
+:- use_module(trace, [cut_short/2, leaves_cancelled/1]).
 :- use_module(alphabeta, [alphabeta/4]).
 :- use_module(bounds, [checked_bounds/4]).
 :- use_module(maxn, [maxn/3]).
@@ -20,7 +20,7 @@
 /** <module> Running the textbook searches on a position
 
 ```
-?- [prolog/games/session, prolog/games/textbook, examples/grundy].
+?- [prolog/games/session, prolog/games/tree_search, examples/grundy].
 ?- question([6], Position), textbook_report(alphabeta, [], Position, report(Values, _, Nodes, _, _, _)).
 Values = [1, -1],
 Nodes = 10.
@@ -53,7 +53,7 @@ known(Option) :-
 %!  textbook_report(+Algorithm, +Options, +Position, -Report) is det.
 %
 %   One search for each player, unless the first settles the second.
-%   Report is report(Values, Line, Nodes, Depth, Bounds, Watch), in which
+%   Report is report(Values, Line, Nodes, Depth, Bounds, Trace), in which
 %   all but Values describe the mover's search.
 
 textbook_report(Algorithm, Options, Position, Report) :-
@@ -73,9 +73,9 @@ reported(Who, Algorithm, Options, Position, Report) :-
     ).
 
 deepened(Last, Limit, Who, Algorithm, Options, Position, Report) :-
-    Last = report(Values, _, _, Depth, _, Watch),
+    Last = report(Values, _, _, Depth, _, Trace),
     (   Depth \== Limit,
-        cut_short(Watch, Counts), \+ memberchk(depth-0, Counts),
+        cut_short(Trace, Counts), \+ memberchk(depth-0, Counts),
         movers_value(Position, Values, Value), rational(Value),
         Deeper is Depth + 1,
         catch(round(Who, Algorithm, [depth(Deeper)|Options], Position, Found), games_out_of_time, fail)
@@ -85,19 +85,19 @@ deepened(Last, Limit, Who, Algorithm, Options, Position, Report) :-
     ).
 
 % Where every move loses, the last round's choice holds out longest.
-holding_out(Position, report(_, [Move|_], _, _, _, _), report(Values, _, Nodes, Depth, Bounds, Watch), Next) :-
+holding_out(Position, report(_, [Move|_], _, _, _, _), report(Values, _, Nodes, Depth, Bounds, Trace), Next) :-
     movers_value(Position, Values, -1.0Inf),
     !,
-    Next = report(Values, [Move], Nodes, Depth, Bounds, Watch).
+    Next = report(Values, [Move], Nodes, Depth, Bounds, Trace).
 holding_out(_, _, Found, Found).
 
-round(Who, Algorithm, Options, Position, report(Values, Line, Nodes, Depth, Bounds, Watch)) :-
+round(Who, Algorithm, Options, Position, report(Values, Line, Nodes, Depth, Bounds, Trace)) :-
     option(depth(Depth), Options, none),
     checked_bounds(Algorithm, Options, Position, BySeat),
     moving(Position, Mover),
     bounds_for(Mover, BySeat, Bounds),
     nodes_entered(Before),
-    searched(Algorithm, [trusted(Bounds)|Options], Position, Mover, Line, Found, Watch),
+    searched(Algorithm, [trusted(Bounds)|Options], Position, Mover, Line, Found, Trace),
     nodes_entered(After),
     Nodes is After - Before,
     exclude(=(record(_, _)), Options, Quiet),
@@ -107,7 +107,7 @@ round(Who, Algorithm, Options, Position, report(Values, Line, Nodes, Depth, Boun
                 (   player(Seat, _),
                     (   Seat == Mover -> Value = Found
                     ;   Who == mover -> Value = unasked
-                    ;   settles_both(Watch, BySeat) -> Value is -Found
+                    ;   settles_both(Trace, BySeat) -> Value is -Found
                     ;   bounds_for(Seat, BySeat, Theirs),
                         searched(Algorithm, [trusted(Theirs)|Quiet], Position, Seat, _, Value, _)
                     )
@@ -116,8 +116,8 @@ round(Who, Algorithm, Options, Position, report(Values, Line, Nodes, Depth, Boun
     ).
 
 % A cut at a chance node settles the other's value only if the bounds hold for both.
-settles_both(Watch, BySeat) :-
-    leaves_cancelled(Watch),
+settles_both(Trace, BySeat) :-
+    leaves_cancelled(Trace),
     BySeat \= [_].
 
 moving(Position, Mover) :-
@@ -131,10 +131,10 @@ movers_value(Position, Values, Value) :-
 bounds_for(Seat, BySeat, Bounds) :-
     ( memberchk(Seat-Found, BySeat) -> Bounds = Found ; Bounds = none ).
 
-searched(Algorithm, Options, Position, Seat, Line, Value, Watch) :-
+searched(Algorithm, Options, Position, Seat, Line, Value, Trace) :-
     root(Algorithm, Options, Seat, Position, Root),
     search(Algorithm, Options, Root, Line, Value),
-    node_watch(Root, Watch).
+    node_trace(Root, Trace).
 
 search(minimax, _, Root, Line, Value) :-
     minimax(Root, Line, Value).

@@ -1,10 +1,10 @@
-:- module(games_watch,
-          [ new_watch/2,                % +Options, -Watch
-            entered/4,                  % +Watch, +Position, +Depth, +Sight
-            left/3,                     % +Watch, +Window, +Value
-            left_with_payoffs/3,        % +Watch, +Mover, +Payoffs
-            leaves_cancelled/1,         % +Watch
-            cut_short/2,                % +Watch, -Counts
+:- module(games_trace,
+          [ new_trace/2,                % +Options, -Trace
+            entered/4,                  % +Trace, +Position, +Depth, +Sight
+            left/3,                     % +Trace, +Window, +Value
+            left_with_payoffs/3,        % +Trace, +Mover, +Payoffs
+            leaves_cancelled/1,         % +Trace
+            cut_short/2,                % +Trace, -Counts
             recorded_events/2           % -Distinct, -Codes
           ]).
 :- set_module(base(system)).
@@ -13,53 +13,53 @@
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(pairs), [pairs_keys/2]).
 
-/** <module> What one textbook search saw and did
+/** <module> The trace: what one textbook search saw and did
 
 ```
-?- [prolog/games/watch].
-?- new_watch([], Watch), entered(Watch, _, 2, leaf(estimate, [1, -1])), cut_short(Watch, Counts).
+?- [prolog/games/trace].
+?- new_trace([], Trace), entered(Trace, _, 2, leaf(estimate, [1, -1])), cut_short(Trace, Counts).
 Counts = [depth-1, symmetry-0, threshold-0, keep-0].
 ```
 */
 
 :- thread_local happened/1, coded/3.
 
-%!  new_watch(+Options, -Watch) is det.
+%!  new_trace(+Options, -Trace) is det.
 %
 %   With deadline(Time), entering a node after Time throws
 %   `games_out_of_time`. With record(Nodes, Depth) the events are kept,
 %   and going past those sizes throws `games_trace_too_large` or
 %   games_trace_too_deep(Position).
 
-new_watch(Options, Watch) :-
+new_trace(Options, Trace) :-
     option(deadline(Deadline), Options, none),
     (   option(record(Nodes, Depth), Options)
     ->  forget_events,
         Record = room(Nodes, Depth)
     ;   Record = none
     ),
-    duplicate_term(watch(Deadline, Record, true, counts(0, 0, 0, 0)), Watch).
+    duplicate_term(trace(Deadline, Record, true, counts(0, 0, 0, 0)), Trace).
 
-%!  entered(+Watch, +Position, +Depth, +Sight) is det.
+%!  entered(+Trace, +Position, +Depth, +Sight) is det.
 %
 %   Sight is leaf(end|estimate, Payoffs), or fork(max|min|chance,
 %   NumberedMoves, Probabilities, Dropped).
 
-entered(Watch, Position, Depth, Sight) :-
-    Watch = watch(Deadline, Record, _, _),
+entered(Trace, Position, Depth, Sight) :-
+    Trace = trace(Deadline, Record, _, _),
     ( Deadline \== none, get_time(Now), Now > Deadline -> throw(games_out_of_time) ; true ),
-    tally(Sight, Watch),
+    tally(Sight, Trace),
     ( Record == none -> true ; record(Record, Position, Depth, Sight) ).
 
-tally(leaf(Kind, Payoffs), Watch) :-
-    ( Payoffs = [A, B], opposite(A, B) -> true ; nb_setarg(3, Watch, false) ),
-    ( Kind == estimate -> count(depth, Watch) ; true ).
-tally(fork(_, _, _, Dropped), Watch) :-
-    forall(member(_-Reason, Dropped), count(Reason, Watch)).
+tally(leaf(Kind, Payoffs), Trace) :-
+    ( Payoffs = [A, B], opposite(A, B) -> true ; nb_setarg(3, Trace, false) ),
+    ( Kind == estimate -> count(depth, Trace) ; true ).
+tally(fork(_, _, _, Dropped), Trace) :-
+    forall(member(_-Reason, Dropped), count(Reason, Trace)).
 
 opposite(A, B) :- Negated is -B, A == Negated.
 
-count(Reason, watch(_, _, _, Counts)) :-
+count(Reason, trace(_, _, _, Counts)) :-
     reason(Reason, Index),
     arg(Index, Counts, Before),
     After is Before + 1,
@@ -96,31 +96,31 @@ opening(fork(Kind, Moves, Probabilities, Dropped), [open, Kind, Numbers, Probabi
     pairs_keys(Moves, Numbers),
     findall([Number, Reason], member(Number-Reason, Dropped), Reasons).
 
-%!  left(+Watch, +Window, +Value) is det.
+%!  left(+Trace, +Window, +Value) is det.
 %
 %   The node that was entered with Window has returned Value.
 
-left(watch(_, Record, _, _), Alpha-Beta, Value) :-
+left(trace(_, Record, _, _), Alpha-Beta, Value) :-
     ( Record == none -> true ; note([close, Value, Alpha, Beta]) ).
 
-%!  left_with_payoffs(+Watch, +Mover, +Payoffs) is det.
+%!  left_with_payoffs(+Trace, +Mover, +Payoffs) is det.
 %
 %   The same for maxn. Mover is a seat, or `null` where nobody chose.
 
-left_with_payoffs(watch(_, Record, _, _), Mover, Payoffs) :-
+left_with_payoffs(trace(_, Record, _, _), Mover, Payoffs) :-
     ( Record == none -> true ; note([payoffs, Payoffs, Mover]) ).
 
-%!  leaves_cancelled(+Watch) is semidet.
+%!  leaves_cancelled(+Trace) is semidet.
 %
 %   There are two players, whose payoffs were opposite at every leaf.
 
-leaves_cancelled(watch(_, _, true, _)).
+leaves_cancelled(trace(_, _, true, _)).
 
-%!  cut_short(+Watch, -Counts) is det.
+%!  cut_short(+Trace, -Counts) is det.
 %
 %   How many positions were estimated, and how many moves each limit dropped.
 
-cut_short(watch(_, _, _, Counts), Pairs) :-
+cut_short(trace(_, _, _, Counts), Pairs) :-
     findall(Reason-Count, ( reason(Reason, Index), arg(Index, Counts, Count) ), Pairs).
 
 %!  recorded_events(-Distinct, -Codes) is det.
