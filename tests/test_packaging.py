@@ -9,6 +9,8 @@ import sys
 import pytest
 from command_line import ROOT
 
+from pysolve.bridge.installation import find_prolog
+
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 
@@ -37,3 +39,7 @@ def test_an_installed_copy_solves_games(package, tmp_path):
 
     assert ask("examples")["examples"][0]["path"].startswith(str(site))
     assert [ask("solve", name)["outcome"] for name in ("grundy.pl", "grundy.game")] == ["loss", "loss"]
+    if package is wheel:
+        goal = "pack_attach(data, []), use_module(library(games)), consult(data/examples/grundy), lose([7])"
+        command = [find_prolog().executable, "-f", "none", "--no-packs", "-g", goal, "-t", "halt"]
+        subprocess.run(command, input="", cwd=site / "pysolve", check=True)
