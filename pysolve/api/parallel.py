@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
-from pysolve.host.machine import cores as cores
+from pysolve.host.machine import cores
 from pysolve.host.pool import Job, run_locally
 from pysolve.model.errors import InputError, PysolveError
 from pysolve.model.limits import budget, limited

@@ -31,6 +31,11 @@ def test_native_code_once_optimised_and_with_wide_keys():
     assert ask("solve", "chomp.game", "-p", "W=36", "-p", "H=2", "--engine", "native")["outcome"] == "win"
 
 
+def test_with_no_engine_named():
+    assert ask("solve", "mnk.game")["outcome"] == "draw"
+    assert [row["outcome"] for row in ask("sweep", "grundy.game", "-p", "N=3..4")["rows"]] == ["win", "loss"]
+
+
 @pytest.mark.parametrize("engine", ["python", "native"])
 def test_the_time_limit(engine):
     assert "time limit" in ask(*LONG, "--engine", engine, "--timeout", 1, status=3)["reason"]
@@ -63,7 +68,7 @@ sys.exit(main({[*LONG, "--engine", engine]}))
 
 
 def test_a_trace_is_drawn_and_printed_in_utf8(tmp_path):
-    command = [*COMMAND, "trace", "pruning.tree", "--engine", "python"]
+    command = [*COMMAND, "trace", "pruning.tree"]
     printed = subprocess.run(command, capture_output=True, check=True).stdout.decode()
     assert printed.splitlines() == run(*command[3:]).out.splitlines() and not printed.isascii()
     run(*command[3:], "-o", tmp_path / "é.svg")
@@ -71,11 +76,11 @@ def test_a_trace_is_drawn_and_printed_in_utf8(tmp_path):
 
 
 def test_mixed_strategies():
-    assert "-1/18" in ask("solve", "kuhn_poker.game", "--engine", "python")["values"].values()
+    assert "-1/18" in ask("solve", "kuhn_poker.game")["values"].values()
 
 
 def test_a_certificate(tmp_path):
-    run("prove", "grundy.game", "--engine", "python", "-o", tmp_path / "proof")
+    run("prove", "grundy.game", "-o", tmp_path / "proof")
     assert "verified" in run("verify", "grundy.game", tmp_path / "proof").out
 
 
