@@ -1,6 +1,8 @@
 """The search under CPython against its machine code, and a further kernel against a game."""
 
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from pathlib import Path
 
 import children_kernel
 import pytest
@@ -14,6 +16,7 @@ from pysolve.compiled.form.program import Trouble
 from pysolve.compiled.native.emitter import game_kernel
 from pysolve.compiled.native.engine import NativeEngine
 from pysolve.compiled.native.kernels.game import Key
+from pysolve.compiled.native.lowering.expressions import OutsideSubset
 from pysolve.compiled.native.subset import local
 from pysolve.model.rules import Turn
 
@@ -68,6 +71,14 @@ def test_cpython_meets_the_same_cycle():
         assert stop.value.trouble == Trouble.CYCLE
         paths.append(stop.value.path)
     assert paths[0] == paths[1]
+
+
+def test_a_kernel_that_expands_must_define_offer(tmp_path, monkeypatch):
+    text = Path(children_kernel.__file__).read_text(encoding="utf-8")
+    (tmp_path / "no_score.py").write_text(text.replace(", score: int", ""), encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(OutsideSubset, match=r"no_score\.py:\d+: .*must define it"):
+        game_kernel(compile_game(example("nim").typed), import_module("no_score"))
 
 
 @pytest.mark.parametrize("mode", ["python", "fast", "full"])

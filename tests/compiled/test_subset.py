@@ -203,6 +203,28 @@ def test_control_flow_structs_and_locals(load):
     assert_agree(load(CONTROL), {"loops": pairs, "memory": pairs})
 
 
+def test_a_local_array_of_many_pages(load):
+    module = load("""
+@export
+def primes(limit: int) -> int:
+    struck, count = local(bool, 30_000), 0
+    for n in range(2, limit):
+        if not struck[n]:
+            count += 1
+            for multiple in range(n * n, limit, n):
+                struck[multiple] = True
+    return count
+""")
+    for mode in MODES[1:]:
+        assert Kernel(module, mode)[module.primes](10_000) == 1229
+
+
+@pytest.mark.parametrize("mode", ["python", "quick"])
+def test_arguments_from_python_take_their_declared_types(load, mode):
+    module = load("@export\ndef f(a: u64, b: int = 2**64 - 1) -> u64:\n    return a - 1 + b // 2\n")
+    assert Kernel(module, mode)[module.f](0) == 2**64 - 2
+
+
 def test_structs_are_laid_out_as_numpy_aligns_them():
     class Row(Struct):
         a: u8

@@ -52,6 +52,11 @@ class Kernel:
         self.text, self._interpreted = self._lowered.text(), mode == "python"
         self._code.code = MachineCode(self.text, "quick" if mode == "python" else mode)
 
+    @property
+    def size(self) -> int:
+        """Roughly the instructions to be compiled. Those that SROA removes, and labels, are left out."""
+        return self.text.count(" = ") - self.text.count(" = alloca ") - self.text.count(" = load ")
+
     def __getitem__(self, original: T) -> T:
         copy = self._copies.modules.get(original.__module__)
         own: Any = vars(copy)[original.__name__] if copy else original
@@ -63,9 +68,12 @@ class Kernel:
         return result
 
     def _call(self, function: Any, /, *args: Any, **keywords: Any) -> Any:
-        if self._interpreted:
-            return function(*args, **keywords)
-        return self._code.call(self._lowered.entries[function], *args, **keywords)
+        entry = self._lowered.entries[function]
+        if not self._interpreted:
+            return self._code.call(entry, *args, **keywords)
+        # By way of memory, so that the arguments are converted and checked as they are for machine code.
+        call = entry.pack(args, keywords)
+        return function(*(getattr(call, name) for name in entry.arguments))
 
 
 class _Current:
@@ -74,13 +82,7 @@ class _Current:
     code: MachineCode
 
     def call(self, entry: Entry, /, *args: Any, **keywords: Any) -> Any:
-        if keywords or len(args) != len(entry.arguments):
-            bound = entry.signature.bind(*args, **keywords)
-            bound.apply_defaults()
-            args = tuple(bound.arguments.values())
-        call = entry.struct()
-        for name, arg in zip(entry.arguments, args, strict=True):
-            setattr(call, name, arg)
+        call = entry.pack(args, keywords)
         self.code.call(entry.symbol, call._address)
         return getattr(call, "result", None)
 

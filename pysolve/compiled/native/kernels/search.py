@@ -29,8 +29,8 @@ class Frame(Struct):
     next: int
     end: int
     best: int
-    # Positions entered before this one.
-    nodes_before: int
+    # Positions entered, up to this one.
+    entered: int
 
 
 class Search(Struct):
@@ -59,32 +59,37 @@ class Listing(Struct):
 @export
 def run(search: Search) -> int:
     """Search on from the frame at the search's depth, which has its key, goal and first move."""
+    table, frames, depth = search.table, search.frames, search.depth
     while True:
-        if search.depth + 1 >= search.frame_room:
+        search.depth = depth
+        if depth + 1 >= search.frame_room:
             return NO_FRAMES
         if search.fuel <= 0:
             return NO_FUEL
-        frame = search.frames[search.depth]
-        frame.key = canonical(frame.key)
+        frame = frames[depth]
+        key = frame.key = canonical(frame.key)
+        search.nodes += 1
         # The root is always expanded, as its best move is wanted.
-        value = _cutoff(search.table, frame.key, frame.goal) if search.depth else _UNDECIDED
+        value = _cutoff(table, key, frame.goal) if depth else _UNDECIDED
         if value != _UNDECIDED:
-            search.nodes += 1
-            frame = _back_up(search, frame, value)
-        elif search.depth and _repeats(search, frame.key):
-            search.nodes += 1
+            depth -= 1
+            frame = _back_up(frame, value, frames[depth])
+        elif depth and _repeats(frames, depth, key):
             return Trouble.CYCLE
         else:
             status = _list_moves(search, frame)
             if status != DONE:
+                search.nodes -= 1
                 return status
         while frame.best >= frame.goal or frame.next == frame.end:
-            value = _finish(search, frame)
-            if search.depth == 0:
+            value = _finish(table, frame, search.nodes)
+            if depth == 0:
                 search.result = value
                 return DONE
-            frame = _back_up(search, frame, value)
-        _descend(search, frame)
+            depth -= 1
+            frame = _back_up(frame, value, frames[depth])
+        depth += 1
+        _descend(frame, search.moves, frames[depth])
 
 
 @inline
@@ -93,7 +98,7 @@ def _cutoff(table: TranspositionTable, key: Key, goal: int) -> int:
     bucket = table.bucket(key)
     prefetch(bucket)
     # A goal of 1 asks whether the mover can win, and a goal of 0 whether the other cannot.
-    if 0 <= goal <= 1 and hopeless(key, mover(key) ^ (goal == 0)):
+    if hopeless(key, mover(key) ^ (goal == 0)) and 0 <= goal <= 1:
         return 0
     entry = table.probe(bucket, key)
     low, high = lower_bound(entry), upper_bound(entry)
@@ -101,10 +106,10 @@ def _cutoff(table: TranspositionTable, key: Key, goal: int) -> int:
 
 
 @inline
-def _repeats(search: Search, key: Key) -> bool:
+def _repeats(frames: Array[Frame], depth: int, key: Key) -> bool:
     """Brent's test: a search that goes round a cycle comes back to where it was at some power of two."""
-    power = 1 << (63 - leading_zeros(search.depth))
-    return search.frames[power - 1].key == key
+    power = 1 << (63 - leading_zeros(depth))
+    return frames[power - 1].key == key
 
 
 @inline
@@ -119,8 +124,7 @@ def _list_moves(search: Search, frame: Frame) -> int:
         search.result = frame.first + count
         return NO_MOVES
     frame.next, frame.end, frame.best = frame.first, frame.first + count, settled[0]
-    frame.nodes_before = search.nodes
-    search.nodes += 1
+    frame.entered = search.nodes
     search.fuel -= count
     return DONE
 
@@ -131,7 +135,9 @@ def offer(listing: Listing, count: int, key: Key, score: int) -> None:
         return
     moves, place = listing.moves, count
     while place > 0 and moves[place - 1].score < score:
-        moves[place] = moves[place - 1]
+        # Field by field, as one wide load of what was just stored in two parts would stall.
+        moves[place].score = moves[place - 1].score
+        moves[place].key = moves[place - 1].key
         place -= 1
     moves[place].score, moves[place].key = score, key
     # Most of a search is spent waiting for the table, so fetch some buckets while listing the rest.
@@ -140,32 +146,28 @@ def offer(listing: Listing, count: int, key: Key, score: int) -> None:
 
 
 @inline
-def _descend(search: Search, frame: Frame) -> None:
+def _descend(frame: Frame, moves: Array[Move], child: Frame) -> None:
     """Set up the frame for the next move. After an extra turn the goal stays as it is."""
-    key = search.moves[frame.next].key
+    key, goal = moves[frame.next].key, frame.goal
     frame.next += 1
-    search.depth += 1
-    child = search.frames[search.depth]
+    child.goal = 1 - goal if mover(key ^ frame.key) else goal
     child.key, child.first = key, frame.end
-    child.goal = 1 - frame.goal if mover(key) ^ mover(frame.key) else frame.goal
 
 
 @inline
-def _finish(search: Search, frame: Frame) -> int:
+def _finish(table: TranspositionTable, frame: Frame, nodes: int) -> int:
     """Store the bound that the moves gave."""
     value = max(frame.best, -TOP)
-    work = 64 - leading_zeros(search.nodes - frame.nodes_before)
+    work = 64 - leading_zeros(nodes - frame.entered + 1)
     reached = value >= frame.goal
-    search.table.store(frame.key, work, value if reached else -TOP, TOP if reached else value)
+    table.store(frame.key, work, value if reached else -TOP, TOP if reached else value)
     return value
 
 
 @inline
-def _back_up(search: Search, frame: Frame, value: int) -> Frame:
+def _back_up(frame: Frame, value: int, parent: Frame) -> Frame:
     """Hand a value to the parent, as negamax does."""
-    search.depth -= 1
-    parent = search.frames[search.depth]
-    parent.best = max(parent.best, -value if mover(frame.key) ^ mover(parent.key) else value)
+    parent.best = max(parent.best, -value if mover(frame.key ^ parent.key) else value)
     return parent
 
 

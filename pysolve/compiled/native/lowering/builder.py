@@ -3,6 +3,7 @@
 import ctypes
 import struct
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from ..formulas import Instructions
@@ -36,6 +37,7 @@ class Known:
 Operand = Value | Known
 
 
+@lru_cache(maxsize=256)
 def llvm_type(kind: Type) -> str:
     if kind in _REGISTERS:
         return _REGISTERS[kind]

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import linecache
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import Any
@@ -66,6 +66,16 @@ class Entry:
             self.struct = type("Call", (Struct,), {"__annotations__": fields})
         except TypeError:
             raise Refused("a function that Python calls cannot take or return a tuple") from None
+
+    def pack(self, args: Sequence[Any], keywords: Mapping[str, Any]) -> Struct:
+        if keywords or len(args) != len(self.arguments):
+            bound = self.signature.bind(*args, **keywords)
+            bound.apply_defaults()
+            args = tuple(bound.arguments.values())
+        call: Struct = self.struct()
+        for name, arg in zip(self.arguments, args, strict=True):
+            setattr(call, name, arg)
+        return call
 
 
 class Module:

@@ -8,6 +8,7 @@ import ctypes
 import inspect
 import operator
 import sys
+from functools import lru_cache
 from typing import Any, ClassVar, Generic, SupportsIndex, TypeVar, get_args, get_origin, overload
 
 from .numbers import Stored, Unsigned
@@ -27,6 +28,7 @@ def parts_of(kind: Type, generic: object) -> tuple[Type, ...]:
     return get_args(kind) if get_origin(kind) is generic else ()
 
 
+@lru_cache(maxsize=256)
 def element_of(kind: Type) -> Type | None:
     return next(iter(parts_of(kind, Array)), None)
 
@@ -40,6 +42,7 @@ def ctype_of(kind: Type) -> Any:
     return _CTYPES.get(kind) or getattr(kind, "ctype", None)
 
 
+@lru_cache(maxsize=256)
 def size_of(kind: Type) -> int:
     """The bytes that it takes in an array."""
     if is_a(kind, Struct):
@@ -220,7 +223,8 @@ def view(element: type[T], memory: object) -> Array[T]:
 
 def local(element: type[T], count: int) -> Array[T]:
     """A new array of zeros. In a kernel it is on the stack, and the count is a constant."""
-    return view(element, bytearray(max(1, count * size_of(element))))
+    kind: Type = element
+    return view(element, bytearray(max(1, count * size_of(kind))))
 
 
 def prefetch(memory: Array[Any] | Struct) -> None:
