@@ -80,7 +80,8 @@ def _run(words: list[str]) -> int:
     except LimitReached as limit:
         warn(str(limit))
         if args.json:
-            print_json({"status": "unknown", "reason": limit.message})
+            unsolved = {"method": None, "warnings": []} if name == "solve" else dict[str, object]()
+            print_json({"status": "unknown", "reason": limit.message, **unsolved})
         return LIMIT_REACHED
 
 

@@ -25,8 +25,6 @@ class Stopped(Exception):
 class Engine(ABC):
     """Keeps its table between questions."""
 
-    name: str
-
     @abstractmethod
     def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[Finding]:
         """A finding for each position. No ending may hold in any of them."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from pysolve.host import machine
 from pysolve.model.errors import NotApplicable
-from pysolve.model.options import FASTEST
+from pysolve.model.options import DEFAULT_ENGINE, FASTEST
 from pysolve.model.rules import Rules, Turn
 from pysolve.model.solver import Solver
 from pysolve.solvers.method import Job, LoadedGame
@@ -77,11 +77,15 @@ def pays_in_prolog(job: Job) -> bool:
 
 
 def native_hint(job: Job) -> str | None:
-    asked = job.options.engine, job.options.algorithm
-    if asked == ("prolog", "auto") and pays(job) and find_spec("llvmlite"):
-        with suppress(NotApplicable):
-            compiled(job, PATIENT_STEPS)
-            return "this game can be compiled to machine code: --engine native is usually many times faster"
+    if (job.options.engine, job.options.algorithm) != (DEFAULT_ENGINE, "auto") or not find_spec("llvmlite"):
+        return None
+    return "this game can be compiled to machine code: --engine native is usually many times faster"
+
+
+def native_hint_if_it_compiles(job: Job) -> str | None:
+    with suppress(NotApplicable):
+        if (hint := native_hint(job)) and pays(job) and compiled(job, PATIENT_STEPS):
+            return hint
     return None
 
 

@@ -27,10 +27,6 @@ _IDLE_OPTIONS = {
 _EXACT = ("auto", "retrograde")
 
 
-def _any_game(_: Job) -> bool:
-    return True
-
-
 def _hidden(job: Job) -> bool:
     return job.game.rules.traits.hidden
 
@@ -86,13 +82,20 @@ _clairvoyant = partial(Method, kind="clairvoyant", algorithms=("clairvoyant",))
 _mixed = partial(Method, "python", takes=("pure",), stands_in=True, mixes=True)
 _sums = partial(Method, kind="sums", needs=_a_sum, excuse="not solved as a sum of games")
 _compiled = partial(Method, kind="compiled", needs=_compilable, advice=compiling.native_hint)
-_search = partial(Method, kind="search", needs=_visible, algorithms=_EXACT, becomes=("retrograde",))
+_search = partial(
+    Method,
+    kind="search",
+    needs=_visible,
+    algorithms=_EXACT,
+    becomes=("retrograde",),
+    advice=compiling.native_hint_if_it_compiles,
+)
 _PYTHON_SEARCH = _search("python", make=making.python_search)
 _MATRICES = _mixed("matrix games", making.matrix_games, _at_once, _EXACT)
 
 METHODS = (
     _clairvoyant("prolog", make=making.face_up_in_prolog, needs=_in_turns),
-    _clairvoyant("python", make=_face_up_in_python, needs=_any_game, stands_in=True),
+    _clairvoyant("python", make=_face_up_in_python, needs=lambda _: True, stands_in=True),
     _mixed("sequence form", making.hidden, _hidden, becomes=("normal form", "pure strategies")),
     *_textbook("prolog", making.prolog_textbook),
     *_textbook("python", making.python_textbook),
@@ -108,7 +111,7 @@ METHODS = (
         pays=compiling.pays_in_prolog,
     ),
     _compiled("prolog", make=partial(compiling.in_prolog, patient=True), pays=compiling.pays_in_prolog),
-    _search("prolog", make=making.prolog_search, advice=compiling.native_hint),
+    _search("prolog", make=making.prolog_search),
     _PYTHON_SEARCH,
     _MATRICES,
 )

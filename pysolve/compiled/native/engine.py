@@ -21,8 +21,6 @@ _OPTIMISING_SECONDS_A_LINE = 3e-5
 
 
 class NativeEngine(Engine):
-    name = "native"
-
     def __init__(self, program: Program, threads: int, interpreted: bool = False) -> None:
         """If `interpreted`, CPython runs the search, where a debugger can follow it."""
         # Most games are over before optimising would be, so that waits until they have taken as long.

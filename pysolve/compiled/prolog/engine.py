@@ -46,8 +46,6 @@ class _Searcher:
 
 
 class PrologEngine(Engine):
-    name = "prolog"
-
     def __init__(self, program: Program, source: Source, workers: int = 1) -> None:
         self._text, self._source, self._workers = program_text(program), source, workers
         self.main = _Searcher(self._text, source)
