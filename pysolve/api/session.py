@@ -27,6 +27,8 @@ class Session:
     """Shared by a game and all its positions. `rules` is the form that places belong to."""
 
     def __init__(self, definition: Definition, setup: Setup, format: str) -> None:
+        if definition.stand_in and self._no_prolog:
+            definition = replace(definition, rules=definition.stand_in())
         self.definition = definition
         self.setup = setup
         self.format = format

@@ -42,3 +42,5 @@ class Definition:
     # The front end's own checked form of the file, for the compilers.
     typed: object | None = None
     warnings: tuple[str, ...] = ()
+    # Makes slower rules in Python, for use in place of None where Prolog is missing.
+    stand_in: Callable[[], Rules] | None = None

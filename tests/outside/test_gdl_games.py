@@ -174,9 +174,12 @@ def arguments(name, model):
     return frozenset(fact[1] for fact in model if fact[0] == name)
 
 
-@pytest.mark.parametrize(("format", "text"), [("gdl", as_kif), ("prolog", as_prolog)], ids=["kif", "prolog"])
+@pytest.mark.parametrize("form", ["kif", "kif without Prolog", "prolog"])
 @pytest.mark.parametrize("seed", [3, 5, 12])
-def test_values_and_states_are_those_of_the_specification(seed, format, text):
+def test_values_and_states_are_those_of_the_specification(seed, form, monkeypatch):
+    format, text = ("prolog", as_prolog) if form == "prolog" else ("gdl", as_kif)
+    if form == "kif without Prolog":
+        monkeypatch.setenv("PYSOLVE_SWIPL", "no-such-swipl")
     strata = random_game(random.Random(seed))
     values, states = by_the_specification(strata)
     with pysolve.loads(text(strata), format) as game:

@@ -29,6 +29,7 @@ def no_llvmlite(monkeypatch):
         ("grundy", "python sums", "-1"),
         ("morris", "python retrograde", "1"),
         ("two_ply", "python search", "3"),
+        ("treblecross", "python search", "100"),
         ("kuhn_poker", "python sequence form", "-1/18"),
     ],
 )

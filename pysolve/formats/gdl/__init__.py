@@ -1,8 +1,9 @@
 """The Game Description Language (GDL), translated to Prolog that follows the rules contract."""
 
-from functools import cache
+from functools import cache, partial
 
 from pysolve.formats.gdl.description import Description
+from pysolve.formats.gdl.interpreter import GdlRules
 from pysolve.formats.gdl.lint import warnings_about
 from pysolve.formats.gdl.reader import read_rules
 from pysolve.formats.gdl.translation import translate
@@ -13,6 +14,6 @@ from pysolve.model.source import Source
 def read(source: Source, setup: Setup) -> Definition:
     setup.allow_only("state", "turn", kind="rules written in GDL")
     game = Description(source, read_rules(source))
-    return Definition(
-        source, rules=None, prolog=cache(lambda: translate(game)), warnings=warnings_about(game)
-    )
+    # Only Prolog reads a start that is written as a Prolog term.
+    stand_in = partial(GdlRules, game) if setup == Setup() else None
+    return Definition(source, None, cache(lambda: translate(game)), None, warnings_about(game), stand_in)

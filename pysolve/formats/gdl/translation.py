@@ -42,7 +42,7 @@ _HEADER = """\
 _CONTEXT = {TRUE: "State", DOES: "Moves"}
 _MOST_MODES = 32
 _STATES_TABLED = 200
-_INTEGER = re.compile(r"0|[1-9][0-9]{0,17}")
+INTEGER = re.compile(r"0|[1-9][0-9]{0,17}")
 _ROLE, _ITEM = Variable("?role"), Variable("?item")
 _ENTRIES = {
     "gdl_init(_item)": Compound("init", (_ITEM,)),
@@ -226,7 +226,7 @@ def _term(term: Term) -> str:
             + re.sub(r"[^a-zA-Z0-9]", lambda odd: f"_{ord(odd[0]):x}_", term.name[1:])
             + "_" * (term.name == "?")
         )
-    if not term.args and _INTEGER.fullmatch(term.name):
+    if not term.args and INTEGER.fullmatch(term.name):
         return term.name
     # Prolog would take '.'(a, b) for a look-up in a dict. No name in GDL has brackets.
     name = "(.)" if term.signature == (".", 2) else term.name
