@@ -48,8 +48,9 @@ def test_the_pack_installs_from_a_folder(tmp_path):
     shutil.copy(ROOT / "pack.pl", tmp_path / "source")
     (tmp_path / "packs").mkdir()
     place = f"package_directory('{tmp_path}/packs'), pack_directory('{tmp_path}/packs')"
-    options = f"[{place}, interactive(false), inquiry(false), register(false), server(false)]"
-    swipl(tmp_path, f"pack_install('{(tmp_path / 'source').as_uri()}', {options})")
+    options = f"[{place}, interactive(false), inquiry(false), register(false)]"
+    offline = "use_module(library(prolog_pack)), set_setting(prolog_pack:server, '')"
+    swipl(tmp_path, f"{offline}, pack_install('{(tmp_path / 'source').as_uri()}', {options})")
     shutil.rmtree(tmp_path / "source")
     (tmp_path / "rules.pl").write_text(CORE + take(2))
     goal = f"attach_packs(packs), consult(rules), {lost('user')}, pack_property(games, version(V)), write(V)"
