@@ -70,7 +70,9 @@ sys.exit(main({[*LONG, "--engine", engine]}))
 def test_a_trace_is_drawn_and_printed_in_utf8(tmp_path):
     command = [*COMMAND, "trace", "pruning.tree"]
     printed = subprocess.run(command, capture_output=True, check=True).stdout.decode()
-    assert printed.splitlines() == run(*command[3:]).out.splitlines() and not printed.isascii()
+    # The last line has the time taken.
+    assert printed.splitlines()[:-1] == run(*command[3:]).out.splitlines()[:-1]
+    assert "α" in printed
     run(*command[3:], "-o", tmp_path / "é.svg")
     assert "<svg" in (tmp_path / "é.svg").read_text("utf-8")
 
