@@ -87,6 +87,7 @@ def test_derived_facts_are_those_of_the_least_model(seed):
         f"(<= (legal a ({name} ?x ?y)) ({name} ?x ?y))" for name in sorted({head[0] for head, _ in rules})
     ]
     with pysolve.loads("\n".join(text), "gdl") as game:
+        interpreted = game._session.definition.stand_in()
         for _ in range(3):
             state = rng.sample(PAIRS, 4)
             facts = fixed + [("true", *pair) for pair in state]
@@ -94,6 +95,6 @@ def test_derived_facts_are_those_of_the_least_model(seed):
             asked = f"move([{', '.join(f'f({x},{y})' for x, y in state)}], Move, _)"
             moves = {str(answer["Move"]) for answer in game.query(asked)}
             assert moves == {f"{name}({x},{y})" for name, x, y in derived} | {"noop"}
-            in_python = game._session.definition.stand_in().node(frozenset((("f", *pair),) for pair in state))
+            in_python = interpreted.node(frozenset((("f", *pair),) for pair in state))
             assert {move for move, _ in in_python.moves} == moves
             assert len(moves) > 100
