@@ -17,7 +17,7 @@ from .subset import size_of, view
 
 _SLICE_SECONDS = 0.03
 _LEAST_FUEL = 64
-_OPTIMISING_SECONDS_A_LINE = 3e-5
+_OPTIMISING_SECONDS_AN_INSTRUCTION = 4e-5
 
 
 class NativeEngine(Engine):
@@ -25,7 +25,7 @@ class NativeEngine(Engine):
         """If `interpreted`, CPython runs the search, where a debugger can follow it."""
         # Most games are over before optimising would be, so that waits until they have taken as long.
         kernel = self._kernel = game_kernel(program, search, "python" if interpreted else "quick")
-        self._patience = math.inf if interpreted else _OPTIMISING_SECONDS_A_LINE * kernel.text.count("\n")
+        self._patience = math.inf if interpreted else _OPTIMISING_SECONDS_AN_INSTRUCTION * kernel.size
         self._run = kernel[search.run]
         self._machines = [Machine(kernel, program.top) for _ in range(threads)]
         self._fuel = _LEAST_FUEL
