@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from contextlib import contextmanager
 
-from pysolve.bridge.rules import PrologRules
+from pysolve.bridge.prolog_rules import PrologRules
 from pysolve.language.reader import read
 from pysolve.model.definition import Setup
 from pysolve.model.errors import RuleError

@@ -7,7 +7,7 @@ from math import prod
 from operator import and_, or_
 
 from pysolve.compiled.canonical import canonical_form
-from pysolve.compiled.form.graph import needed
+from pysolve.compiled.form.dag import needed
 from pysolve.compiled.form.program import (
     Consider,
     EachBit,
@@ -16,7 +16,7 @@ from pysolve.compiled.form.program import (
     Offer,
     Only,
     Settle,
-    Trouble,
+    StopReason,
     Win,
 )
 from pysolve.model.errors import RuleError
@@ -135,8 +135,8 @@ def compare(rules, program, state):
     if found.halt == "win":
         assert _wins_at_once(rules, state, program.top)
         return "win"
-    troubles = {Trouble.FAULT for e in endings.values() if isinstance(e, RuleError)}
-    troubles |= {Trouble.NOT_ZERO_SUM for e in endings.values() if isinstance(e, tuple) and sum(e)}
+    troubles = {StopReason.FAULT for e in endings.values() if isinstance(e, RuleError)}
+    troubles |= {StopReason.NOT_ZERO_SUM for e in endings.values() if isinstance(e, tuple) and sum(e)}
     assert found.halt in (troubles or {None})
     if troubles:
         return "trouble ahead"

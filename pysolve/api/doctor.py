@@ -17,7 +17,7 @@ _LIBRARIES = ("pyswip", "lark", "highspy", "llvmlite", "jinja2", "psutil")
 
 
 @dataclass(frozen=True)
-class Finding:
+class Probe:
     name: str
     ok: bool
     detail: str
@@ -25,7 +25,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    findings: list[Finding]
+    findings: list[Probe]
 
     @property
     def ok(self) -> bool:
@@ -49,13 +49,13 @@ def doctor() -> Diagnosis:
     return Diagnosis([_finding(name, check) for name, check in checks.items()])
 
 
-def _finding(name: str, check: Callable[[], str]) -> Finding:
+def _finding(name: str, check: Callable[[], str]) -> Probe:
     try:
-        return Finding(name, True, check())
+        return Probe(name, True, check())
     except PysolveError as error:
-        return Finding(name, False, "; ".join(filter(None, (error.message, error.hint))))
+        return Probe(name, False, "; ".join(filter(None, (error.message, error.hint))))
     except ImportError as error:
-        return Finding(name, False, f"{error}; install pysolve again")
+        return Probe(name, False, f"{error}; install pysolve again")
 
 
 def _prolog() -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from pysolve.bridge.installation import find_prolog
-from pysolve.bridge.rules import PrologRules
+from pysolve.bridge.prolog_rules import PrologRules
 from pysolve.host.locks import PatientLock
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.errors import EngineError, NotApplicable, RuleError
@@ -83,7 +83,7 @@ class Session:
         """Those about the file, and those about options that mean nothing for it."""
         return self.warnings + idle_options(self, options)
 
-    def require_steady_rules(self) -> None:
+    def require_pure_rules(self) -> None:
         """Rules whose answers are known to change between calls may be checked, but prove nothing."""
         if isinstance(self.rules, PrologRules) and self.rules.doubts:
             hint = "`pysolve check` finds a position where it happens"

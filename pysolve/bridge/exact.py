@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from pysolve.bridge.codec import Atom
-from pysolve.bridge.rules import PrologRules
+from pysolve.bridge.prolog_rules import PrologRules
 from pysolve.model.errors import RuleError
 from pysolve.model.moves import Move
 from pysolve.model.numbers import simplest

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from pysolve.bridge.rules import PrologRules
+from pysolve.bridge.prolog_rules import PrologRules
 from pysolve.model.rules import Rules, State
 
 # What the breadth-first part of a check may cost, unless the user says how many positions to check.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from .form.graph import Node, Term, needed
+from .form.dag import Node, Term, needed
 from .form.program import Program
 
 _INFIX = {

@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .form.program import Trouble
+from .form.program import StopReason
 
 
 @dataclass
-class Finding:
+class SearchResult:
     value: int
     # The canonical keys along best play. It stops early where the next move needs no search.
     line: list[int]
@@ -18,7 +18,7 @@ class Finding:
 class Stopped(Exception):
     """One of the searches met trouble at the end of this path of canonical keys, or one move on."""
 
-    def __init__(self, trouble: Trouble, question: int, path: Sequence[int]) -> None:
+    def __init__(self, trouble: StopReason, question: int, path: Sequence[int]) -> None:
         self.trouble, self.question, self.path = trouble, question, path
 
 
@@ -26,7 +26,7 @@ class Engine(ABC):
     """Keeps its table between questions."""
 
     @abstractmethod
-    def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[Finding]:
+    def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[SearchResult]:
         """A finding for each position. No ending may hold in any of them."""
 
     @abstractmethod

@@ -6,23 +6,23 @@ which also checks every step of it against the rules.
 
 from collections.abc import Callable, Sequence
 
-from pysolve.language.python.rules import GameRules
+from pysolve.language.python.game_rules import GameRules
 from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import End, Turn
-from pysolve.model.solver import Answer, Astray, Solver
+from pysolve.model.solver import Answer, ReplayMismatch, Solver
 from pysolve.reference.places import place_in
 
 from .canonical import canonical_form
-from .engine import Engine, Finding, Stopped
-from .form.program import Program, Trouble
+from .engine import Engine, SearchResult, Stopped
+from .form.program import Program, StopReason
 
 ALGORITHM = "auto"
 _REASONS = {
-    Trouble.CYCLE: "play can repeat a position (a cycle)",
-    Trouble.NOT_ZERO_SUM: "it is not zero-sum: the payoffs of an ending do not cancel",
+    StopReason.CYCLE: "play can repeat a position (a cycle)",
+    StopReason.NOT_ZERO_SUM: "it is not zero-sum: the payoffs of an ending do not cancel",
 }
 
 
@@ -71,7 +71,9 @@ class CompiledSolver(Solver):
             answers.append(Answer([first, -first], line, finding.nodes, ALGORITHM, assumes=self.assumes))
         return answers
 
-    def _search(self, places: Sequence[Place], whole_line: bool, in_parallel: bool = False) -> list[Finding]:
+    def _search(
+        self, places: Sequence[Place], whole_line: bool, in_parallel: bool = False
+    ) -> list[SearchResult]:
         keys = [self._key(place.state_in(self._rules)) for place in places]
         try:
             return self._searcher.search(keys, whole_line, in_parallel) if keys else []
@@ -81,16 +83,16 @@ class CompiledSolver(Solver):
                 place = self._step(place, place.node(), key)
             raise self._explain(place, stop.trouble) from None
 
-    def _explain(self, place: Place, trouble: Trouble) -> Exception:
+    def _explain(self, place: Place, trouble: StopReason) -> Exception:
         """The interpreter raises a fault in its own words, with the line of the rule."""
-        if trouble == Trouble.CYCLE:
+        if trouble == StopReason.CYCLE:
             return refusal(_REASONS[trouble], place.played())
         for child in place.children():
             if isinstance(node := child.node(), End) and node.payoffs[0] != -node.payoffs[1]:
-                return refusal(_REASONS[Trouble.NOT_ZERO_SUM], child.played())
-        return Astray()
+                return refusal(_REASONS[StopReason.NOT_ZERO_SUM], child.played())
+        return ReplayMismatch()
 
-    def _line(self, place: Place, node: object, finding: Finding, first: int, whole: bool) -> list[Move]:
+    def _line(self, place: Place, node: object, finding: SearchResult, first: int, whole: bool) -> list[Move]:
         """`first` is the value for the first player, which best play keeps."""
         line: list[Move] = []
         pending = finding.line[::-1]
@@ -108,14 +110,14 @@ class CompiledSolver(Solver):
             if not searched and isinstance(node, Turn):
                 pending = self._search([place], True)[0].line[::-1]
         if not isinstance(node, End) or node.payoffs[0] != first:
-            raise Astray
+            raise ReplayMismatch
         return line
 
     def _step(self, place: Place, node: object, key: int) -> Place:
         for move, state in node.moves if isinstance(node, Turn) else ():
             if self._canonical(self._key(state)) == key:
                 return place.child(move, state)
-        raise Astray
+        raise ReplayMismatch
 
     def _plain_move(self, place: Place, node: Turn, first: int) -> Place:
         """A best move that needed no search: it ends the game, or all moves lose."""
@@ -124,7 +126,7 @@ class CompiledSolver(Solver):
             return _first(children, lambda end: end is None) or children[0]
         if found := _first(children, lambda end: end is not None and end.payoffs[0] == first):
             return found
-        raise Astray
+        raise ReplayMismatch
 
 
 def _first(places: Sequence[Place], suits: Callable[[End | None], bool]) -> Place | None:

@@ -9,11 +9,11 @@ from typing import Any
 
 from pysolve.api.loading import loads
 from pysolve.coursework import exercise_index
-from pysolve.coursework.dealing import MAX_LEAVES, Dealer, Shape, checked_shape
 from pysolve.coursework.exercise_index import Index, read_index
 from pysolve.coursework.names import file_names
 from pysolve.coursework.pages import make_folder, page
 from pysolve.coursework.roster import MAX_STUDENTS, Student, read_roster
+from pysolve.coursework.tree_generator import MAX_LEAVES, Dealer, Shape, checked_shape
 from pysolve.host.files import write_whole
 from pysolve.model.errors import InputError, Location
 from pysolve.model.limits import budget, limited

@@ -18,8 +18,8 @@ from pysolve.coursework.journal import Journal
 from pysolve.coursework.marks import Mark, no_marks
 from pysolve.coursework.names import file_names
 from pysolve.coursework.pages import make_folder
+from pysolve.coursework.prolog_diagnoses import with_cause
 from pysolve.coursework.roster import Directory, Student, read_roster
-from pysolve.coursework.slips import with_cause
 from pysolve.coursework.submissions import Submission, read_submissions
 from pysolve.model.errors import EngineError, InputError, PysolveError
 from pysolve.model.limits import DEFAULT_TIMEOUT, budget, default_memory, limited

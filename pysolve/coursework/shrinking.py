@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from pysolve.coursework import models
+from pysolve.coursework import faulty_searches
 from pysolve.coursework.trees import OPPONENT, Case, Tree, size, walk
 
 
@@ -49,7 +49,7 @@ def _turn_below(path: str, turns: dict[str, str], root: Tree) -> str:
 def _replacements(node: Tree, turn: str) -> Iterator[Tree]:
     if not node.children:
         return
-    yield Tree(turn, round(models.run(Case(node)).value))
+    yield Tree(turn, round(faulty_searches.run(Case(node)).value))
     yield Tree(turn, node.value)
     yield from (below for path, below in walk(node) if path and below.children and below.player == turn)
     for index in range(len(node.children) if len(node.children) > 1 else 0):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from random import Random
 
-from pysolve.coursework import models
+from pysolve.coursework import faulty_searches
 from pysolve.coursework.assignment import Assignment
-from pysolve.coursework.models import Style
+from pysolve.coursework.faulty_searches import Style
 from pysolve.coursework.trees import OPPONENT, Case, Tree, random_odds, size
 from pysolve.coursework.verdicts import Answer, Key, key_for
 
@@ -25,19 +25,19 @@ class Suite:
 
 def make_suite(assignment: Assignment) -> Suite:
     prunes = assignment.algorithm == "alphabeta"
-    faults = models.possible_faults(
+    faults = faulty_searches.possible_faults(
         assignment.algorithm, depth_limit=assignment.depth_limit, extra_turns=assignment.extra_turns
     )
     grower = _Grower(assignment)
     keys = [key_for(grower.case(), prunes, assignment.cutoff) for _ in range(assignment.trees)]
-    styles = models.COMMON_STYLES if prunes else [models.MINIMAX]
+    styles = faulty_searches.COMMON_STYLES if prunes else [faulty_searches.MINIMAX]
     wanted: list[tuple[Style, tuple[str, ...]]] = [(style, (fault,)) for style in styles for fault in faults]
     if prunes:
         wanted += [
             (style._replace(last_best=(side,)), ())
             for style in styles
-            if style != models.STRICT
-            for side in models.BOTH
+            if style != faulty_searches.STRICT
+            for side in faulty_searches.BOTH
         ]
     for style, chosen in wanted:
         missing = _WITNESSES
@@ -56,7 +56,7 @@ def make_suite(assignment: Assignment) -> Suite:
 
 
 def _shows(key: Key, style: Style, faults: tuple[str, ...]) -> bool:
-    run = models.run(key.case, style, faults)
+    run = faulty_searches.run(key.case, style, faults)
     return bool(key.failures(Answer(run.value, run.move or "none", run.read)))
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from math import copysign, inf, isclose
 
-from pysolve.coursework import models
-from pysolve.coursework.models import EQUAL, MINIMAX, STRICT, Number, Style
+from pysolve.coursework import faulty_searches
+from pysolve.coursework.faulty_searches import EQUAL, MINIMAX, STRICT, Number, Style
 from pysolve.coursework.trees import Case, in_reading_order
 
 # Every payoff of a graded search is far below this, so such a value is a student's stand-in for infinity.
@@ -52,16 +52,16 @@ class Key:
 
 
 def key_for(case: Case, prunes: bool, cutoff: str | None) -> Key:
-    runs = [models.run(case, style) for style in (correct_styles(cutoff) if prunes else [MINIMAX])]
+    runs = [faulty_searches.run(case, style) for style in (correct_styles(cutoff) if prunes else [MINIMAX])]
     below = None if case.depth is None else case.depth - 1
-    values = [models.run(Case(child, below)).value for child in case.tree.children]
+    values = [faulty_searches.run(Case(child, below)).value for child in case.tree.children]
     moves = frozenset(number for number, value in enumerate(values, 1) if value == runs[0].value)
     return Key(case, runs[0].value, moves, runs[0].read, frozenset().union(*(each.read for each in runs)))
 
 
 def correct_styles(cutoff: str | None) -> list[Style]:
     """The one that reads the fewest leaves comes first."""
-    return [style for style in models.COMMON_STYLES if _allowed(style, cutoff)]
+    return [style for style in faulty_searches.COMMON_STYLES if _allowed(style, cutoff)]
 
 
 def same_value(given: Number | str | None, expected: Number) -> bool:
@@ -96,17 +96,17 @@ def _candidates(
     faults: Sequence[str], prunes: bool, count: int, key: Key, answer: Answer
 ) -> Iterator[tuple[Style, tuple[str, ...]]]:
     """The models that give this answer's value and leaves. How they break ties changes only the move."""
-    styles = models.ALL_STYLES if count < 2 else models.COMMON_STYLES
+    styles = faulty_searches.ALL_STYLES if count < 2 else faulty_searches.COMMON_STYLES
     for chosen in combinations(faults, count):
         if len({fault.partition("/")[0] for fault in chosen}) == count:
             for style in styles if prunes else [MINIMAX]:
                 if _fits(key, replace(answer, move=None), style, chosen):
-                    for sides in ((), ("max",), ("min",), models.BOTH):
+                    for sides in ((), ("max",), ("min",), faulty_searches.BOTH):
                         yield style._replace(last_best=sides), chosen
 
 
 def _fits(key: Key, answer: Answer, style: Style, faults: tuple[str, ...]) -> bool:
-    run = models.run(key.case, style, faults)
+    run = faulty_searches.run(key.case, style, faults)
     if not (same_value(answer.value, run.value) and (key.case.shared or answer.read == run.read)):
         return False
     # A wrong value says enough, and a tie between wrong values may be broken by rounding.

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
-from pysolve.bridge.rules import PrologRules
-from pysolve.hidden.memory import different_moves, views_at
+from pysolve.bridge.prolog_rules import PrologRules
+from pysolve.hidden.observations import different_moves, views_at
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import compress, count
 
-from pysolve.hidden.duel import Duel, Plan, Secured
-from pysolve.hidden.forgetful import Drawn, optimal_draws
+from pysolve.hidden.imperfect_recall import Drawn, optimal_draws
+from pysolve.hidden.sequence_form import Plan, Secured, SequenceForm
 from pysolve.hidden.strategies import Sequences
-from pysolve.hidden.tree import InformationSet, Tree
+from pysolve.hidden.tree import ExtensiveForm, InformationSet
 from pysolve.hidden.wording import Probabilities
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
@@ -36,7 +36,7 @@ class Guarantee:
 class Guarantees:
     """`each` has one guarantee for each player."""
 
-    def __init__(self, tree: Tree, pure: bool) -> None:
+    def __init__(self, tree: ExtensiveForm, pure: bool) -> None:
         seats = range(len(tree.players))
         self._endings = tree.endings()
         self.own = [Sequences(tree, [player]) for player in seats]
@@ -47,12 +47,12 @@ class Guarantees:
         self.each: list[Guarantee] = []
         total = None if pure or len(seats) != 2 else _constant_sum(tree, self._endings)
         for player in seats if total is None else [0]:
-            duel = self._duel(player)
+            form = self._sequence_form(player)
             if pure:
-                ours = Drawn.surely(_best_pure(duel, self.own[player]))
+                ours = Drawn.surely(_best_pure(form, self.own[player]))
                 high = ours.value
             else:
-                ours, theirs = optimal_draws(duel)
+                ours, theirs = optimal_draws(form)
                 high = -theirs.value
             self.each.append(self._guarantee(player, ours, high))
         if total is not None:
@@ -60,14 +60,14 @@ class Guarantees:
                 self._guarantee(1, Drawn(total + theirs.value, theirs.plans), total - ours.value)
             )
 
-    def _duel(self, player: int) -> Duel:
+    def _sequence_form(self, player: int) -> SequenceForm:
         own, rest, tick = self.own[player], self._rest[player], budget().tick
         payoffs: list[dict[int, Exact]] = [{} for _ in range(own.side.size)]
         for node, paid in self._endings:
             tick(0)
             row = payoffs[own.at[node]]
             row[rest.at[node]] = row.get(rest.at[node], 0) + paid[player]
-        return Duel(own.side, rest.side, payoffs)
+        return SequenceForm(own.side, rest.side, payoffs)
 
     def _guarantee(self, player: int, drawn: Drawn, high: Exact) -> Guarantee:
         own = self.own[player]
@@ -87,26 +87,26 @@ def surely(found: InformationSet, chosen: Move) -> Probabilities:
     return {move: int(move == chosen) for move in found.moves}
 
 
-def _constant_sum(tree: Tree, endings: Sequence[tuple[int, object]]) -> Exact | None:
+def _constant_sum(tree: ExtensiveForm, endings: Sequence[tuple[int, object]]) -> Exact | None:
     kinds = (tree.kinds[node] for node, _ in endings)
     sums = {sum(kind.payoffs) for kind in kinds if isinstance(kind, End)}
     return sums.pop() if len(sums) == 1 else None
 
 
-def _best_pure(duel: Duel, own: Sequences) -> Secured:
+def _best_pure(form: SequenceForm, own: Sequences) -> Secured:
     """The first pure plan that is sure of the most."""
-    if not duel.theirs.choices:
-        return Secured(*duel.ours.best_reply([row.get(0, 0) for row in duel.payoffs]))
+    if not form.theirs.choices:
+        return Secured(*form.ours.best_reply([row.get(0, 0) for row in form.payoffs]))
     try:
         strategies = own.listed
     except NotApplicable as refusal:
         raise NotApplicable(refusal.message, hint="leave out --pure: mixed strategies need no list") from None
     # Whole numbers add up many times faster than fractions.
-    unit = math.lcm(*{payoff.denominator for row in duel.payoffs for payoff in row.values()})
-    duel = replace(
-        duel, payoffs=[{t: int(payoff * unit) for t, payoff in row.items()} for row in duel.payoffs]
+    unit = math.lcm(*{payoff.denominator for row in form.payoffs for payoff in row.values()})
+    form = replace(
+        form, payoffs=[{t: int(payoff * unit) for t, payoff in row.items()} for row in form.payoffs]
     )
-    swapped, tick = duel.swapped(), budget().tick
+    swapped, tick = form.swapped(), budget().tick
     best: Secured | None = None
     # What each sequence gets from the latest best replies, which refute most strategies without a search.
     refutations: deque[list[Exact]] = deque(maxlen=_KEPT_REPLIES)
@@ -114,8 +114,8 @@ def _best_pure(duel: Duel, own: Sequences) -> Secured:
         tick(0)
         if best and any(sum(gains[played] for played in strategy) <= best.value for gains in refutations):
             continue
-        plan = duel.ours.pure_plan(strategy)
-        lost, reply = duel.theirs.best_reply(duel.losses(plan))
+        plan = form.ours.pure_plan(strategy)
+        lost, reply = form.theirs.best_reply(form.losses(plan))
         refutations.appendleft(swapped.losses(reply))
         if best is None or -lost > best.value:
             best = Secured(-lost, plan)

@@ -8,8 +8,8 @@ from fractions import Fraction
 from itertools import accumulate, chain
 from math import inf
 
-from pysolve.hidden.duel import Duel, Plan, Side
 from pysolve.hidden.elimination import CONSTANT, Equation, solve_equations
+from pysolve.hidden.sequence_form import Plan, SequenceForm, Side
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact
 
@@ -18,43 +18,43 @@ _SIMPLE_DENOMINATOR = 10**4
 _FLOAT_GRID = 2**56
 
 
-def proposed_plans(duel: Duel) -> Iterator[Plan]:
+def proposed_plans(form: SequenceForm) -> Iterator[Plan]:
     """The solution in simple fractions; then as its tight constraints fix it; then just as it is."""
-    equal, at_most = _constraints(duel)
-    solution = _solve_in_floats(duel, equal, at_most)
+    equal, at_most = _constraints(form)
+    solution = _solve_in_floats(form, equal, at_most)
     if solution is None:
         return
     floats, slacks = solution
     weights = [Fraction(weight) for weight in floats]
-    simple = _as_plan(duel.ours, weights, lambda share: share.limit_denominator(_SIMPLE_DENOMINATOR))
+    simple = _as_plan(form.ours, weights, lambda share: share.limit_denominator(_SIMPLE_DENOMINATOR))
     if all(abs(float(weight) - near) < _TOLERANCE for weight, near in zip(simple, floats, strict=False)):
         yield simple
-    unplayed = {sequence for sequence in range(duel.ours.size) if floats[sequence] < _TOLERANCE}
+    unplayed = {sequence for sequence in range(form.ours.size) if floats[sequence] < _TOLERANCE}
     tight = equal + [row for row, slack in zip(at_most, slacks, strict=True) if slack < _TOLERANCE]
     equations = [{key: factor for key, factor in row.items() if key not in unplayed} for row in tight]
     if solved := solve_equations(equations, lambda key: weights[key].limit_denominator(10**9)):
-        yield _as_plan(duel.ours, [solved.get(key, 0) for key in range(duel.ours.size)], lambda share: share)
-    yield _as_plan(duel.ours, weights, lambda share: Fraction(int(share * _FLOAT_GRID), _FLOAT_GRID))
+        yield _as_plan(form.ours, [solved.get(key, 0) for key in range(form.ours.size)], lambda share: share)
+    yield _as_plan(form.ours, weights, lambda share: Fraction(int(share * _FLOAT_GRID), _FLOAT_GRID))
 
 
-def _constraints(duel: Duel) -> tuple[list[Equation], list[Equation]]:
+def _constraints(form: SequenceForm) -> tuple[list[Equation], list[Equation]]:
     """Sums that must be 0, and sums that must be at most 0, with payoffs scaled to at most 1.
 
     The unknowns are our plan, then the value, then what we are sure of from each of their choices on.
     """
     equal: list[Equation] = [{0: 1, CONSTANT: -1}]
-    equal += [{parent: -1, **dict.fromkeys(options, 1)} for parent, options in duel.ours.choices]
-    at_most: list[Equation] = [{} for _ in range(duel.theirs.size)]
-    at_most[0][duel.ours.size] = 1
-    for unknown, (parent, options) in enumerate(duel.theirs.choices, duel.ours.size + 1):
+    equal += [{parent: -1, **dict.fromkeys(options, 1)} for parent, options in form.ours.choices]
+    at_most: list[Equation] = [{} for _ in range(form.theirs.size)]
+    at_most[0][form.ours.size] = 1
+    for unknown, (parent, options) in enumerate(form.theirs.choices, form.ours.size + 1):
         at_most[parent][unknown] = -1
         for reply in options:
             at_most[reply][unknown] = 1
     tick = budget().tick
     largest = max(
-        (abs(Fraction(payoff)) for row in duel.payoffs for payoff in row.values()), default=Fraction(1)
+        (abs(Fraction(payoff)) for row in form.payoffs for payoff in row.values()), default=Fraction(1)
     )
-    for sequence, row in enumerate(duel.payoffs):
+    for sequence, row in enumerate(form.payoffs):
         tick(0)
         for reply, payoff in row.items():
             if payoff:
@@ -63,7 +63,7 @@ def _constraints(duel: Duel) -> tuple[list[Equation], list[Equation]]:
 
 
 def _solve_in_floats(
-    duel: Duel, equal: list[Equation], at_most: list[Equation]
+    form: SequenceForm, equal: list[Equation], at_most: list[Equation]
 ) -> tuple[list[float], list[float]] | None:
     """The unknowns, and the slack of each inequality."""
     from highspy import Highs, HighsModelStatus
@@ -74,9 +74,9 @@ def _solve_in_floats(
     highs.setOptionValue("time_limit", max(float(budget().seconds_left()), 0.01))
     highs.setOptionValue("primal_feasibility_tolerance", _TOLERANCE)
     highs.setOptionValue("dual_feasibility_tolerance", _TOLERANCE)
-    least = [0.0] * duel.ours.size + [-inf] * (1 + len(duel.theirs.choices))
+    least = [0.0] * form.ours.size + [-inf] * (1 + len(form.theirs.choices))
     highs.addVars(len(least), least, [inf] * len(least))
-    highs.changeColCost(duel.ours.size, -1)
+    highs.changeColCost(form.ours.size, -1)
     rows = [{key: float(x) for key, x in row.items() if key != CONSTANT} for row in at_most + equal]
     totals = [-float(row.get(CONSTANT, 0)) for row in equal]
     lower, upper = [-inf] * len(at_most) + totals, [0.0] * len(at_most) + totals

@@ -18,8 +18,8 @@ from pysolve.model.moves import Move
 from pysolve.model.numbers import MAX_ERROR, Exact, show_decimal, simplest
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Turn
-from pysolve.reference.improvement import values_by_improvement
-from pysolve.reference.loops import Loop as TurnLoop
+from pysolve.reference.loops import Component
+from pysolve.reference.strategy_iteration import values_by_improvement
 
 MAX_ROUNDS = 4096
 _GRID = 2**80
@@ -39,7 +39,7 @@ class Bound(NamedTuple):
     mixes: dict[int, Mix]
 
 
-class Loop:
+class StochasticGame:
     """One player against the rest. `tables` has the results of each simultaneous position, by our move."""
 
     def __init__(
@@ -120,7 +120,7 @@ class Loop:
         for state in range(len(self._members)):
             deque(graph.explore(Place(rules, state)), maxlen=0)
         inner = [position for position, owner in enumerate(graph.owner) if owner != END]
-        turns = TurnLoop(graph, inner, _US, [weights[0] if weights else 0 for weights in graph.weights])
+        turns = Component(graph, inner, _US, [weights[0] if weights else 0 for weights in graph.weights])
         if turns.probabilities:
             values = values_by_improvement(turns, {m: turns.children[m][0] for m in inner if turns.side[m]})
         else:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from pysolve.hidden.duel import Duel, Side
 from pysolve.hidden.optimum import optimal_plans
+from pysolve.hidden.sequence_form import SequenceForm, Side
 from pysolve.hidden.tableau import Matrix, simplex
 from pysolve.model.numbers import MAX_ERROR, Exact, simplest
 
@@ -49,7 +49,7 @@ def solve_matrix(matrix: Matrix) -> Solved:
     if len(matrix) * len(matrix[0]) > _PIVOTED_CELLS:
         payoffs = [{}, *(dict(enumerate(row, 1)) for row in matrix)]
         sides = Side.picking_one_of(len(matrix)), Side.picking_one_of(len(matrix[0]))
-        ours, theirs = optimal_plans(Duel(*sides, payoffs))
+        ours, theirs = optimal_plans(SequenceForm(*sides, payoffs))
         error = Fraction(-theirs.value - ours.value, 2)
         # Entries of very different sizes can defeat floats altogether.
         if error <= MAX_ERROR / 4:

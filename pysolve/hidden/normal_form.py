@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from pysolve.hidden.strategies import Sequences, big_number
-from pysolve.hidden.tree import InformationSet, Tree
+from pysolve.hidden.tree import ExtensiveForm, InformationSet
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact, simplest
@@ -24,7 +24,7 @@ class NormalForm:
     """Cells are in the order of `profiles()`, where the last player's strategy changes fastest."""
 
     def __init__(self, start: Place) -> None:
-        tree = Tree(start, impossible=True, watch=_EarlyRefusal(start.rules.players))
+        tree = ExtensiveForm(start, impossible=True, watch=_EarlyRefusal(start.rules.players))
         self.players = tree.players
         sides = [Sequences(tree, [player]) for player in range(len(self.players))]
         self.shape = [side.count() for side in sides]
@@ -98,7 +98,7 @@ class _EarlyRefusal:
         self._least = [1] * len(players)
         self._counted = [0] * len(players)
 
-    def __call__(self, tree: Tree, found: InformationSet) -> None:
+    def __call__(self, tree: ExtensiveForm, found: InformationSet) -> None:
         if not found.is_named and found.number > self._counted[found.player]:
             self._counted[found.player] = found.number
             self._least[found.player] += len(found.moves) - 1

@@ -1,19 +1,19 @@
-"""Optimal plans for both sides of a duel, each with what an exact best reply leaves it."""
+"""Optimal plans for both sides of a form, each with what an exact best reply leaves it."""
 
 from itertools import zip_longest
 
-from pysolve.hidden.duel import Duel, Plan, Secured
 from pysolve.hidden.linear_program import proposed_plans
+from pysolve.hidden.sequence_form import Plan, Secured, SequenceForm
 from pysolve.hidden.tableau import simplex
 from pysolve.model.numbers import Exact
 
-# Where floats fail, a duel is still solved exactly if one side has at most this many sequences.
+# Where floats fail, a form is still solved exactly if one side has at most this many sequences.
 MAX_EXACT_SEQUENCES = 150
 
 
-def optimal_plans(duel: Duel) -> tuple[Secured, Secured]:
+def optimal_plans(form: SequenceForm) -> tuple[Secured, Secured]:
     """Ours and theirs. The value lies between what we secure and what they hold us to."""
-    sides = (duel, duel.swapped())
+    sides = (form, form.swapped())
     first = [side.ours.best_reply([0] * side.ours.size)[1] for side in sides]
     best = [Secured(side.secured(plan), plan) for side, plan in zip(sides, first, strict=True)]
     for seat, side in enumerate(sides):
@@ -24,25 +24,27 @@ def optimal_plans(duel: Duel) -> tuple[Secured, Secured]:
         for seat, plan in enumerate(plans):
             if plan is not None and (value := sides[seat].secured(plan)) > best[seat].value:
                 best[seat] = Secured(value, plan)
-    if best[0].value + best[1].value < 0 and min(duel.ours.size, duel.theirs.size) <= MAX_EXACT_SEQUENCES:
+    if best[0].value + best[1].value < 0 and min(form.ours.size, form.theirs.size) <= MAX_EXACT_SEQUENCES:
         return _by_best_replies(*sides, best[0].plan, best[1].plan)
     return best[0], best[1]
 
 
-def _by_best_replies(duel: Duel, swapped: Duel, ours: Plan, theirs: Plan) -> tuple[Secured, Secured]:
+def _by_best_replies(
+    form: SequenceForm, swapped: SequenceForm, ours: Plan, theirs: Plan
+) -> tuple[Secured, Secured]:
     """The double oracle method: solve the table of the best replies so far, until no new one gains."""
     rows: list[Plan] = []
     columns: list[Plan] = []
     losses: list[list[Exact]] = []
     table: list[list[Exact]] = []
     while True:
-        most, row = duel.ours.best_reply(swapped.losses(theirs))
-        their_most, column = duel.theirs.best_reply(duel.losses(ours))
+        most, row = form.ours.best_reply(swapped.losses(theirs))
+        their_most, column = form.theirs.best_reply(form.losses(ours))
         if most + their_most == 0:
             return Secured(most, ours), Secured(their_most, theirs)
         if row not in rows:
             rows.append(row)
-            losses.append(duel.losses(row))
+            losses.append(form.losses(row))
             table.append([-_dot(losses[-1], known) for known in columns])
         if column not in columns:
             columns.append(column)

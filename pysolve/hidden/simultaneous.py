@@ -8,7 +8,7 @@ from itertools import product
 
 from pysolve.graphs.explore import END, EVERYONE, line_from
 from pysolve.graphs.retrograde import BottomUp
-from pysolve.hidden.loops import Loop, Table
+from pysolve.hidden.loops import StochasticGame, Table
 from pysolve.hidden.matrix_games import Mix, Solved, only, saddle_point, safest_row, solve_matrix
 from pysolve.hidden.tableau import Matrix
 from pysolve.hidden.wording import PURE_NOTE, Probabilities, long_values, mix_as_data, mix_in_words
@@ -112,7 +112,7 @@ class SimultaneousSolver(BottomUp, Solver):
         tables = {
             member: self._table(member, player) for member in members if graph.owner[member] == EVERYONE
         }
-        loop = Loop(graph, members, player, tables, {child: values[child] for child in exits})
+        loop = StochasticGame(graph, members, player, tables, {child: values[child] for child in exits})
         low, high = loop.bounds(self._pure)
         for member in members:
             self._in_loops[player][member] = low.mixes.get(member, ())

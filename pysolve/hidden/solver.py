@@ -6,7 +6,7 @@ from typing import Any
 
 from pysolve.hidden.guarantees import Guarantee, Guarantees, surely
 from pysolve.hidden.mixing import require_start
-from pysolve.hidden.tree import MAX_NODES, InformationSet, Lottery, Tree
+from pysolve.hidden.tree import MAX_NODES, ExtensiveForm, InformationSet, Lottery
 from pysolve.hidden.wording import (
     PURE_NOTE,
     Probabilities,
@@ -72,8 +72,8 @@ class HiddenSolver(Solver):
         return _mix(guarantee, self._tree.set_at(place, player))
 
     @cached_property
-    def _tree(self) -> Tree:
-        return Tree(Place.start(self._rules), limit=self._limit)
+    def _tree(self) -> ExtensiveForm:
+        return ExtensiveForm(Place.start(self._rules), limit=self._limit)
 
     @cached_property
     def _guarantees(self) -> Guarantees:

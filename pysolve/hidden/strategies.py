@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from pysolve.hidden.duel import Choice, Side
-from pysolve.hidden.forgetful import ForgetfulSide
-from pysolve.hidden.tree import InformationSet, Tree
+from pysolve.hidden.imperfect_recall import ForgetfulSide
+from pysolve.hidden.sequence_form import Choice, Side
+from pysolve.hidden.tree import ExtensiveForm, InformationSet
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
@@ -27,7 +27,7 @@ class Sequences:
     With imperfect recall, one information set lies behind several choices.
     """
 
-    def __init__(self, tree: Tree, team: Collection[int]) -> None:
+    def __init__(self, tree: ExtensiveForm, team: Collection[int]) -> None:
         self.name = " and ".join(tree.players[player] for player in team)
         self.at = [0] * len(tree)
         self.sets: list[InformationSet] = []

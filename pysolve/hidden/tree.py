@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pysolve.hidden.memory import Memory, different_moves, views_at
 from pysolve.hidden.mixing import require_start
+from pysolve.hidden.observations import Memory, different_moves, views_at
 from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move, joint_move
@@ -78,7 +78,7 @@ class _Step(NamedTuple):
     origin: int = 0
 
 
-class Tree:
+class ExtensiveForm:
     """Nodes are numbered depth first. A simultaneous move is a turn for each player, unseen by the rest.
 
     Outcomes of probability 0 are left out unless `impossible` is set. `watch` hears of each turn's
@@ -91,7 +91,7 @@ class Tree:
         *,
         impossible: bool = False,
         limit: int = MAX_NODES,
-        watch: "Callable[[Tree, InformationSet], None] | None" = None,
+        watch: "Callable[[ExtensiveForm, InformationSet], None] | None" = None,
     ) -> None:
         require_start(start)
         self.players = start.rules.players

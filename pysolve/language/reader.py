@@ -7,7 +7,7 @@ from pysolve.model.source import Source
 
 from .checker.game import check_game
 from .prolog.program import emit
-from .python.rules import GameRules
+from .python.game_rules import GameRules
 from .syntax import parse_game
 
 

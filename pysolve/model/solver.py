@@ -44,7 +44,7 @@ class TrialOver(Exception):
     """A solver that was given a number of positions has used them up."""
 
 
-class Astray(EngineError):
+class ReplayMismatch(EngineError):
     """The interpreter cannot follow the engine, as happens when a declared symmetry is false."""
 
     def __init__(self) -> None:

@@ -10,10 +10,10 @@ from pysolve.model.options import Options
 from pysolve.model.place import Place
 from pysolve.model.rules import mover
 from pysolve.reference import refusals
-from pysolve.reference.limited import Fork, Leaf, Tree
+from pysolve.reference.limited import Fork, Leaf, SearchTree
 from pysolve.reference.recursion import Recursive, run
 from pysolve.reference.searches import Search
-from pysolve.reference.textbook import checked_bounds
+from pysolve.reference.textbook_solver import checked_bounds
 
 
 class Work(NamedTuple):
@@ -61,7 +61,7 @@ class _Solved(NamedTuple):
     branching: int | None
 
 
-class _SortedTree(Tree):
+class _SortedTree(SearchTree):
     """The tree with its moves sorted by their true values, which no real search could know."""
 
     def __init__(self, place: Place, options: Options, seat: int) -> None:
@@ -132,14 +132,16 @@ def compared(place: Place, options: Options) -> Comparison:
     bounds = checked_bounds(oracle, place).get(seat)
     rows = [Work("minimax", oracle.root.nodes, oracle.root.leaves)]
 
-    def measure(order: str, tree: Tree) -> None:
+    def measure(order: str, tree: SearchTree) -> None:
         search = Search(tree, seat, bounds)
         run(search.alphabeta(place))
         rows.append(Work(f"alpha-beta, {order}", search.nodes, search.leaves))
 
-    measure("as written", Tree(place.rules, plain))
+    measure("as written", SearchTree(place.rules, plain))
     if options.order != "rules":
-        measure(f"{options.order} estimate first", Tree(place.rules, replace(plain, order=options.order)))
+        measure(
+            f"{options.order} estimate first", SearchTree(place.rules, replace(plain, order=options.order))
+        )
     measure("best move first", oracle)
     oracle.best_first = False
     measure("worst move first", oracle)

@@ -11,7 +11,7 @@ from operator import mul
 
 from pysolve.graphs.components import strong_components
 from pysolve.model.limits import budget
-from pysolve.reference.loops import MAX, MIN, NEITHER, Choices, Loop, Solution
+from pysolve.reference.loops import MAX, MIN, NEITHER, Choices, Component, Solution
 
 _ONE = 10**36
 _CLOSE_ENOUGH = _ONE // 10**18
@@ -19,7 +19,7 @@ _SWEEPS_PER_ROUND = 20
 
 
 class Intervals:
-    def __init__(self, loop: Loop) -> None:
+    def __init__(self, loop: Component) -> None:
         self._loop = loop
         self._max, self._min = _Guarantee(loop, MAX), _Guarantee(loop, MIN)
 
@@ -29,7 +29,7 @@ class Intervals:
         per_round = 2 * _SWEEPS_PER_ROUND * sum(map(len, loop.children.values()))
         for _ in range(moves // per_round + 1):
             for guarantee, other in ((ours, theirs), (theirs, ours)):
-                guarantee.stay_in_havens(other)
+                guarantee.stay_in_end_components(other)
                 for _ in range(_SWEEPS_PER_ROUND):
                     guarantee.sweep()
             gap = max(-theirs.sure[member] - ours.sure[member] for member in loop.side)
@@ -45,7 +45,7 @@ class _Guarantee:
     A choice changes only when it raises the guarantee, so the choices make progress.
     """
 
-    def __init__(self, loop: Loop, side: int) -> None:
+    def __init__(self, loop: Component, side: int) -> None:
         self._loop, self._side = loop, side
         self.sure = {exit: math.floor(side * value * _ONE) for exit, value in loop.exits.items()}
         self.sure |= dict.fromkeys(loop.side, min([0, *self.sure.values()]))
@@ -71,21 +71,25 @@ class _Guarantee:
             elif sure[best := max(children, key=look_up)] > sure[member]:
                 sure[member], self.choices[member] = sure[best], best
 
-    def stay_in_havens(self, other: "_Guarantee") -> None:
-        """Sweeps never see the 0 of endless play. In a haven this side gets it, unless the other leaves."""
+    def stay_in_end_components(self, other: "_Guarantee") -> None:
+        """Sweeps never see the 0 of endless play. In an end component it is there to be had."""
         loop, sure = self._loop, self.sure
-        for haven in self._havens(other):
+        for component in self._end_components(other):
             ways_out = (
-                c for m in haven if loop.side[m] == -self._side for c in loop.children[m] if c not in haven
+                c
+                for m in component
+                if loop.side[m] == -self._side
+                for c in loop.children[m]
+                if c not in component
             )
             least = min([0, *(sure[child] for child in ways_out)])
-            for member, staying in haven.items():
+            for member, staying in component.items():
                 if least > sure[member]:
                     sure[member] = least
                     if member in self.choices:
                         self.choices[member] = staying[0]
 
-    def _havens(self, other: "_Guarantee") -> Iterator[dict[int, list[int]]]:
+    def _end_components(self, other: "_Guarantee") -> Iterator[dict[int, list[int]]]:
         """Largest sets in which play can go round for ever, if this side makes its most hopeful moves."""
         loop = self._loop
         moves = {member: list(children) for member, children in loop.children.items()}

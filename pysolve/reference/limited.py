@@ -35,7 +35,7 @@ class Fork:
     dropped: Sequence[tuple[int, Fate]] = ()
 
 
-class Tree:
+class SearchTree:
     def __init__(self, rules: Rules, options: Options) -> None:
         self.rules = rules
         self.options = options

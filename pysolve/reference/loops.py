@@ -24,7 +24,7 @@ class Solution(NamedTuple):
     error: Exact = 0
 
 
-class Loop:
+class Component:
     """A strongly connected part of a graph. Its exits are the children outside it, already valued."""
 
     def __init__(self, graph: Graph, members: Sequence[int], player: int, values: Sequence[Exact]) -> None:

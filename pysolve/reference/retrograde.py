@@ -8,9 +8,9 @@ from pysolve.graphs.retrograde import BottomUp
 from pysolve.model.numbers import Exact, simplest
 from pysolve.model.rules import Rules
 from pysolve.reference import refusals
-from pysolve.reference.improvement import TooDense, values_by_improvement
 from pysolve.reference.intervals import Intervals
-from pysolve.reference.loops import MAX, Loop, Solution
+from pysolve.reference.loops import MAX, Component, Solution
+from pysolve.reference.strategy_iteration import TooDense, values_by_improvement
 
 # Past chance in a loop, exact values grow without bound, so they are rounded to this many parts of 1.
 _GRID = 10**40
@@ -53,7 +53,7 @@ class Retrograde(BottomUp):
     def _settle_loop(self, members: Sequence[int]) -> None:
         found: Solution | None = None
         for player, values in enumerate(self.values):
-            loop = Loop(self.graph, members, player, values)
+            loop = Component(self.graph, members, player, values)
             if found and len(self.values) == 2 and all(found.values[e] == -v for e, v in loop.exits.items()):
                 found = Solution({member: -found.values[member] for member in members}, found.choices)
             else:
@@ -73,7 +73,7 @@ class Retrograde(BottomUp):
                     values[member] = simplest(Fraction(round(values[member] * _GRID), _GRID))
 
 
-def solve_loop(loop: Loop) -> Solution:
+def solve_loop(loop: Component) -> Solution:
     """Equations are slow where a loop is dense, and sweeps where it is seldom left, so they take turns."""
     if not loop.probabilities:
         return loop.solution(loop.values_without_chance())

@@ -13,7 +13,7 @@ from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact, Value
 from pysolve.model.place import Place
 from pysolve.reference import refusals
-from pysolve.reference.limited import Fork, Leaf, Tree
+from pysolve.reference.limited import Fork, Leaf, SearchTree
 from pysolve.reference.recursion import Recursive
 
 # The result of a first move and the line after it, so that lines share their tails.
@@ -29,7 +29,7 @@ class Search:
 
     def __init__(
         self,
-        tree: Tree,
+        tree: SearchTree,
         player: int,
         bounds: tuple[Exact, Exact] | None = None,
         deadline: float = inf,

@@ -14,7 +14,7 @@ from pysolve.solvers.method import Job, LoadedGame
 
 if TYPE_CHECKING:
     from pysolve.compiled.form.program import Program
-    from pysolve.language.python.rules import GameRules
+    from pysolve.language.python.game_rules import GameRules
 
 # The default engine compiles at once if that takes few steps, and otherwise only for a long search.
 QUICK_STEPS, PATIENT_STEPS = 20_000, 400_000
@@ -50,7 +50,7 @@ def in_prolog(job: Job, patient: bool = False) -> Solver:
 
 def compiled(job: Job, steps: int) -> "Program":
     from pysolve.compiled.form.compiler import compile_game
-    from pysolve.compiled.form.graph import Unsupported
+    from pysolve.compiled.form.dag import Unsupported
     from pysolve.compiled.solver import refusal
 
     try:

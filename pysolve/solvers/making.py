@@ -3,9 +3,9 @@
 from functools import partial
 
 from pysolve.bridge.exact import PrologSolver
-from pysolve.bridge.textbook import PrologTextbookSolver
+from pysolve.bridge.textbook_solver import PrologTextbookSolver
+from pysolve.model.search_options import Textbook
 from pysolve.model.solver import Solver
-from pysolve.model.textbook import Textbook
 from pysolve.solvers import sums
 from pysolve.solvers.compiling import typed
 from pysolve.solvers.method import Job
@@ -27,7 +27,7 @@ def prolog_textbook(job: Job) -> Textbook:
 
 
 def python_textbook(job: Job) -> Textbook:
-    from pysolve.reference.textbook import TextbookSolver
+    from pysolve.reference.textbook_solver import TextbookSolver
 
     return TextbookSolver(job.game.rules, job.options.as_in_a_lecture())
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
-from pysolve.bridge.rules import PrologRules
+from pysolve.bridge.prolog_rules import PrologRules
 from pysolve.model.definition import Definition
 from pysolve.model.options import Options
 from pysolve.model.rules import Rules
@@ -25,7 +25,7 @@ class LoadedGame(Protocol):
 
     def prolog_rules(self) -> PrologRules: ...
 
-    def require_steady_rules(self) -> None: ...
+    def require_pure_rules(self) -> None: ...
 
     def kept(self, key: Hashable, make: Callable[[], Kept]) -> Kept: ...
 

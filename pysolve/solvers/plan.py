@@ -9,8 +9,8 @@ from pysolve.model.options import DEFAULT_ENGINE, FASTEST, TREE_OPTIONS, Options
 from pysolve.model.place import Place
 from pysolve.model.refusals import hidden_information, simultaneous_moves
 from pysolve.model.rules import Simultaneous
+from pysolve.model.search_options import TEXTBOOK_ALGORITHMS, Textbook
 from pysolve.model.solver import Solver
-from pysolve.model.textbook import TEXTBOOK_ALGORITHMS, Textbook
 from pysolve.solvers import compiling, making
 from pysolve.solvers.method import Job, LoadedGame, Method
 from pysolve.solvers.runner import Runner
@@ -138,7 +138,7 @@ def plan(game: LoadedGame, options: Options) -> list[Method]:
 
 def runner_for(game: LoadedGame, options: Options) -> Runner:
     """It is kept, with its tables, until the game is closed."""
-    game.require_steady_rules()
+    game.require_pure_rules()
     if options.all_moves and game.rules.traits.hidden:
         from pysolve.hidden.solver import no_move_values
 

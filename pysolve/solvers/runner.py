@@ -9,7 +9,7 @@ from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
 from pysolve.model.rules import Simultaneous
-from pysolve.model.solver import Answer, Astray, Solver, TrialOver
+from pysolve.model.solver import Answer, ReplayMismatch, Solver, TrialOver
 from pysolve.solvers.method import Job, Method
 
 Reply = TypeVar("Reply")
@@ -77,7 +77,7 @@ class Runner(Solver):
                 return question(self._solver)
             except TrialOver:
                 self._go_on_with(self._methods[1:])
-            except Astray:
+            except ReplayMismatch:
                 # A line of play has shown a claim to be false, so the same method starts again without it.
                 if not (self._solver and self._solver.assumes):
                     raise

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from pysolve.bridge.codec import Atom
-from pysolve.bridge.rules import PrologRules
+from pysolve.bridge.prolog_rules import PrologRules
 from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.moves import Move
 from pysolve.model.place import Place

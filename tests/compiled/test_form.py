@@ -11,7 +11,7 @@ from integer_form import assert_faithful
 from random_boards import random_board
 
 from pysolve.compiled.form.compiler import compile_game
-from pysolve.compiled.form.graph import Unsupported
+from pysolve.compiled.form.dag import Unsupported
 from pysolve.compiled.form.program import terms_of
 from pysolve.compiled.form.turns import cost
 

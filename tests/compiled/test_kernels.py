@@ -12,7 +12,7 @@ from compiled_games import example, minimax, places_of
 from pysolve.compiled.canonical import canonical_form
 from pysolve.compiled.engine import Stopped
 from pysolve.compiled.form.compiler import compile_game
-from pysolve.compiled.form.program import Trouble
+from pysolve.compiled.form.program import StopReason
 from pysolve.compiled.native.emitter import game_kernel
 from pysolve.compiled.native.engine import NativeEngine
 from pysolve.compiled.native.kernels.game import Key
@@ -68,7 +68,7 @@ def test_cpython_meets_the_same_cycle():
     for interpreted in (True, False):
         with pytest.raises(Stopped) as stop:
             findings(definition, interpreted=interpreted)
-        assert stop.value.trouble == Trouble.CYCLE
+        assert stop.value.trouble == StopReason.CYCLE
         paths.append(stop.value.path)
     assert paths[0] == paths[1]
 

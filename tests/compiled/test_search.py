@@ -9,7 +9,7 @@ from compiled_games import assert_solves, example, random_game
 from random_boards import random_board
 
 import pysolve
-from pysolve.compiled.form.graph import Unsupported
+from pysolve.compiled.form.dag import Unsupported
 
 ENGINES = pytest.mark.parametrize("engine", ["prolog", "native"])
 HEAD = "game g\nplayers a, b\n"

@@ -9,7 +9,7 @@ from scipy.optimize import LinearConstraint, milp
 from viewed_games import ViewedGame
 
 import pysolve
-from pysolve.hidden import clairvoyance, forgetful
+from pysolve.hidden import clairvoyance, imperfect_recall
 
 
 def assert_guarantees(game, oracle):
@@ -88,7 +88,7 @@ def test_in_kuhn_poker_for_three_each_strategy_gets_its_value_from_the_best_join
 
 
 def test_a_best_reply_that_takes_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(forgetful, "MAX_REPLY_STEPS", 10)
+    monkeypatch.setattr(imperfect_recall, "MAX_REPLY_STEPS", 10)
     assert "best reply of bob and cy is past the limit of 10 steps" in refusal("solve", "kuhn_poker_three")
 
 

@@ -12,7 +12,7 @@ from pysolve.model.options import Options
 from pysolve.model.rules import Chance, End, Turn
 from pysolve.reference import retrograde
 from pysolve.reference.exact import ExactSolver
-from pysolve.reference.textbook import TextbookSolver
+from pysolve.reference.textbook_solver import TextbookSolver
 
 EXACT = ["auto", "retrograde"]
 TEXTBOOK = ["minimax", "alphabeta", "maxn"]

@@ -9,7 +9,7 @@ from pysolve.model.limits import budget
 from pysolve.model.place import Place
 from pysolve.model.rules import mover
 from pysolve.model.trace import MAX_DEPTH, Visit
-from pysolve.reference.limited import Leaf, Tree
+from pysolve.reference.limited import Leaf, SearchTree
 from pysolve.reference.searches import kind_of
 
 DEFAULT_FOLD = 150
@@ -19,7 +19,7 @@ MAX_FOLD = 5_000
 class Folding:
     """Unfolds at most `limit` nodes: best play, then level by level, then the pruned subtrees if all fit."""
 
-    def __init__(self, tree: Tree, seat: int, limit: int) -> None:
+    def __init__(self, tree: SearchTree, seat: int, limit: int) -> None:
         self._tree = tree
         self._seat = seat
         self._maxn = tree.options.algorithm == "maxn"

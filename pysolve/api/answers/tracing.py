@@ -18,10 +18,10 @@ from pysolve.model.numbers import counted, show_value
 from pysolve.model.options import Options
 from pysolve.model.place import Place
 from pysolve.model.rules import mover, successors
-from pysolve.model.textbook import TEXTBOOK_ALGORITHMS
+from pysolve.model.search_options import TEXTBOOK_ALGORITHMS
 from pysolve.model.trace import Cut, Step, Visit, mirrored, steps_of, tree_of
 from pysolve.reference.comparison import Comparison, compared
-from pysolve.reference.limited import Tree
+from pysolve.reference.limited import SearchTree
 from pysolve.render import drawing, narration
 from pysolve.render.picture import Picture, printable
 from pysolve.render.searches import search_picture, worksheet
@@ -156,7 +156,9 @@ def traced(session: Session, place: Place, options: Options, fold: int, compare:
         seat, events, bounds = 0, mirrored(found.events), bounds and (-bounds[1], -bounds[0])
     with _uncollected():
         root = tree_of(events, bounds)
-    best = Folding(Tree(place.rules, fixed), seat, fold).unfold(root, place, _numbers(place, found.line))
+    best = Folding(SearchTree(place.rules, fixed), seat, fold).unfold(
+        root, place, _numbers(place, found.line)
+    )
     comparison = compared(place, fixed) if compare else None
     return Trace(
         result, place.rules.players[seat], comparison, root, set(best), Path(session.name).name, fold

@@ -4,13 +4,13 @@ import random
 from collections.abc import Callable, Sequence
 
 from pysolve.api.play.opponent import Opponent, require_open_turns
+from pysolve.api.play.playouts import roll
 from pysolve.api.session import Session
 from pysolve.model.errors import did_you_mean
 from pysolve.model.moves import Move, find_move
 from pysolve.model.numbers import show_value
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Simultaneous, State, Turn, winner_takes
-from pysolve.reference.playouts import roll
 from pysolve.render.picture import printable
 
 _COMMANDS = ("hint", "values", "undo", "help", "quit")

@@ -77,9 +77,9 @@ def _count_strategies(place: Place, census: Census) -> list[Strategies]:
     if not (traits.hidden or traits.simultaneous):
         return [census.strategies(player) for player in seats]
     from pysolve.hidden.strategies import Sequences
-    from pysolve.hidden.tree import Tree
+    from pysolve.hidden.tree import ExtensiveForm
 
-    tree = Tree(place, impossible=True)
+    tree = ExtensiveForm(place, impossible=True)
     return [
         Strategies(product([own.count()]), product(len(found.moves) for found in set(own.sets)))
         for own in (Sequences(tree, [player]) for player in seats)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from pysolve.api.answers.gambit import efg_lines, nfg_lines
 from pysolve.api.outputs import check_output
 from pysolve.api.session import Session
 from pysolve.hidden.normal_form import NormalForm
-from pysolve.hidden.tree import Tree
-from pysolve.hidden.writing import efg_lines, nfg_lines
+from pysolve.hidden.tree import ExtensiveForm
 from pysolve.host.files import replacing
 from pysolve.model.errors import InputError, Location, NotApplicable
 from pysolve.model.place import Place
@@ -38,7 +38,7 @@ def _as_prolog(session: Session, place: Place) -> Iterable[str]:
             hint="leave out --after, --state and --turn, or export it as .efg or .nfg",
         )
     names_its_sets = session.format == "efg" and session.rules.traits.hidden
-    if names_its_sets and (player := Tree(place, impossible=True).who_forgets()):
+    if names_its_sets and (player := ExtensiveForm(place, impossible=True).who_forgets()):
         raise NotApplicable(
             f"{player} has imperfect recall, and in Prolog rules a view is never forgotten",
             hint="export it as .efg or .nfg",
@@ -50,7 +50,7 @@ def _as_prolog(session: Session, place: Place) -> Iterable[str]:
 
 
 def _as_tree(session: Session, place: Place) -> Iterable[str]:
-    return efg_lines(Tree(place, impossible=True), Path(session.name).stem)
+    return efg_lines(ExtensiveForm(place, impossible=True), Path(session.name).stem)
 
 
 def _as_table(session: Session, place: Place) -> Iterable[str]:

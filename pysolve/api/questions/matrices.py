@@ -7,5 +7,5 @@ from pysolve.model.place import Place
 
 
 def matrix(session: Session, place: Place) -> Table:
-    session.require_steady_rules()
+    session.require_pure_rules()
     return Table(NormalForm(place))

@@ -37,7 +37,7 @@ def respond(
     opponent: Policy | Strategy | str,
     at: Callable[[Place], Located],
 ) -> BestResponse:
-    session.require_steady_rules()
+    session.require_pure_rules()
     require_open_turns(session, place, "best_response")
     return best_response(session, place, _seat(place, player), opponent, at)
 

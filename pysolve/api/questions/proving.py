@@ -31,7 +31,7 @@ def prove(
 
 
 def verify(session: Session, place: Place, certificate: Certificate | str | Path) -> Verification:
-    session.require_steady_rules()
+    session.require_pure_rules()
     if not isinstance(certificate, Certificate):
         certificate = load_certificate(certificate)
     contents = certificate._contents

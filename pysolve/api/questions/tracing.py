@@ -8,5 +8,5 @@ from pysolve.model.place import Place
 
 
 def trace(session: Session, place: Place, options: Options, fold: int | None, compare: bool) -> Trace:
-    session.require_steady_rules()
+    session.require_pure_rules()
     return traced(session, place, options, DEFAULT_FOLD if fold is None else fold, compare)

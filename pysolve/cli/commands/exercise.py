@@ -2,8 +2,8 @@ import argparse
 
 from pysolve.cli.arguments import add_limits
 from pysolve.cli.output import ANSWERED, emit
-from pysolve.coursework.dealing import FEATURES
 from pysolve.coursework.exercises import exercise
+from pysolve.coursework.tree_generator import FEATURES
 from pysolve.model.options import CUTOFFS
 
 

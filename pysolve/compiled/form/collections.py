@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from . import numbers, words
-from .graph import WORD, Node, Term, Unsupported
+from . import bitboards, numbers
+from .dag import WORD, Node, Term, Unsupported
 from .logic import both, either, negate, some
 from .values import (
     Bag,
@@ -141,13 +141,17 @@ def reach(seeds: Symbolic, links: Symbolic, inside: Symbolic) -> Set:
         step = (places[start][0], places[end][0], places[end][1] - places[start][1])
         steps[step] = steps.get(step, 0) | 1 << places[start][1]
     sown = filtered(seeds, inside, True)
-    flooded = words.flood(
+    flooded = bitboards.flood(
         _masks(points, sown), _masks(points, inside), tuple((*step, steps[step]) for step in sorted(steps))
     )
-    reached = Set({point: words.bit(flooded[word], position) for point, (word, position) in places.items()})
+    reached = Set(
+        {point: bitboards.bit(flooded[word], position) for point, (word, position) in places.items()}
+    )
     return union(reached, filtered(sown, Set(dict.fromkeys(points, 1)), False))
 
 
 def _masks(points: Sequence[Symbolic], collection: Symbolic) -> list[Term]:
     chunks = (points[start : start + WORD] for start in range(0, len(points), WORD))
-    return [words.pack({n: contains(collection, point) for n, point in enumerate(chunk)}) for chunk in chunks]
+    return [
+        bitboards.pack({n: contains(collection, point) for n, point in enumerate(chunk)}) for chunk in chunks
+    ]

@@ -6,12 +6,12 @@ from typing import Any
 
 from pysolve.language.tree import Game
 
-from . import numbers, ordering, words
+from . import bitboards, numbers, ordering
+from .dag import Graph, Node, Term, Unsupported, high, low
+from .dead_positions import may_win
 from .execution import Execution
 from .families import Change, Family
-from .graph import Graph, Node, Term, Unsupported, high, low
 from .grounding import Looped
-from .hopes import hopes
 from .layout import Layout
 from .logic import both, negate
 from .lowering import nonzero
@@ -26,7 +26,7 @@ from .program import (
     Program,
     Settle,
     Step,
-    Trouble,
+    StopReason,
     Win,
 )
 from .rewriting import Substitution
@@ -61,7 +61,7 @@ class _Compiler:
         self._layout = Layout(game)
         self._registers = Registers(graph, self._layout)
         self._lower = self._registers.lower
-        self._key = tuple(graph.variable(0, words.ones(width)) for width in self._layout.word_widths)
+        self._key = tuple(graph.variable(0, bitboards.ones(width)) for width in self._layout.word_widths)
         unpacked = self._layout.unpack(self._key)
         self._from_key = Substitution(dict(zip(self._registers.nodes, unpacked, strict=True))).apply
         run = Execution(graph, self._layout, self._registers.read)
@@ -92,14 +92,14 @@ class _Compiler:
             rank=self._rank,
             stuck=stuck,
             top=self._top,
-            hopes=self._in_key(hopes(self._game, self._turns, self._registers)),
+            may_win=self._in_key(may_win(self._game, self._turns, self._registers)),
             images=mirrored,
             assumes_symmetry=assumed,
         )
 
     def _blocks(self, turn: Turn) -> Iterator[Block]:
         extra_turns = any(following != 1 - turn.player for following in turn.followers)
-        yield Fail(self._lower(turn.fault), Trouble.FAULT), Win(turn.can_win, only_at_root=not extra_turns)
+        yield Fail(self._lower(turn.fault), StopReason.FAULT), Win(turn.can_win, only_at_root=not extra_turns)
         ranks = self._ranks[turn.player]
         for family, legal in turn.legal.items():
             rank = family.by_lane(lambda change: ranks[id(change)])
@@ -112,7 +112,7 @@ class _Compiler:
         steps: list[Step] = []
         for loop in looped.loops:
             steps.append(EachNumber(loop.variable, self._lower(loop.first), self._lower(loop.last)))
-        steps.append(Fail(self._lower(looped.fault), Trouble.FAULT))
+        steps.append(Fail(self._lower(looped.fault), StopReason.FAULT))
         if looped.effect is None:
             return tuple(steps)
         family = Family({0: Change.of(looped.effect, self._registers.read)}, self._registers.graph)
@@ -134,7 +134,7 @@ class _Compiler:
         if not self._sharing[turn.player]:
             return ()
         following = (
-            words.intersect(self._key[0], 1) if turn.followers != {1 - turn.player} else 1 - turn.player
+            bitboards.intersect(self._key[0], 1) if turn.followers != {1 - turn.player} else 1 - turn.player
         )
         same = Substitution({}).apply
         return *self._endings(turn, same, following), *self._prospects(
@@ -158,8 +158,8 @@ class _Compiler:
         for applies, endings in [(1, first)] if alike else [(negate(following), first), (following, second)]:
             if applies == 0:
                 continue
-            yield Fail(both(applies, after(self._lower(endings.fault))), Trouble.FAULT)
-            yield Fail(both(applies, after(self._lower(endings.not_zero_sum))), Trouble.NOT_ZERO_SUM)
+            yield Fail(both(applies, after(self._lower(endings.fault))), StopReason.FAULT)
+            yield Fail(both(applies, after(self._lower(endings.not_zero_sum))), StopReason.NOT_ZERO_SUM)
             for condition, payoff in endings.clauses:
                 if (holds := both(applies, after(self._lower(condition)))) != 0:
                     yield Settle(holds, numbers.times(after(self._lower(payoff)), -1 if turn.player else 1))

@@ -22,7 +22,7 @@ from pysolve.language.tree import (
 from pysolve.language.types import BagType, SetType
 
 from . import collections, numbers, values
-from .graph import Graph, Term, high, low
+from .dag import Graph, Term, high, low
 from .layout import Layout, Reader
 from .logic import both, either, negate, some
 from .values import Bag, Item, Span, Symbolic

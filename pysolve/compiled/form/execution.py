@@ -11,8 +11,8 @@ from typing import assert_never
 from pysolve.language.tree import Assign, Block, Branch, Expr, Let, Loop, Rule
 
 from . import collections, numbers, values
+from .dag import Graph, Node, Term, high, low
 from .evaluation import DeadEnd, Evaluation
-from .graph import Graph, Node, Term, high, low
 from .layout import Layout, Reader, Slot
 from .logic import both, negate, some
 from .rewriting import Substitution, implied

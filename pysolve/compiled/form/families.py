@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from . import numbers, words
+from . import bitboards, numbers
+from .dag import WORD, Graph, Node, Term
 from .execution import Effect
-from .graph import WORD, Graph, Node, Term
 from .layout import Reader, Slot, filled
 
 
@@ -24,7 +24,7 @@ class Change:
         change = cls(effect, {}, {}, {})
         for slot, term in effect.changes.items():
             if isinstance(term, int):
-                change.written[slot] = term & words.ones(slot.most.bit_length())
+                change.written[slot] = term & bitboards.ones(slot.most.bit_length())
             elif isinstance(step := numbers.minus(term, reader(slot)), int) and abs(step) <= slot.most:
                 change.added[slot] = step
             else:
@@ -46,7 +46,7 @@ class Family:
         self.turn = self._model.effect.turn
 
     def mask(self, test: Callable[[Effect], Term]) -> Term:
-        return words.pack({lane: test(member.effect) for lane, member in self.members.items()})
+        return bitboards.pack({lane: test(member.effect) for lane, member in self.members.items()})
 
     def by_lane(self, constant: Callable[[Change], int]) -> Term:
         table = {lane: constant(member) for lane, member in self.members.items()}
@@ -55,8 +55,8 @@ class Family:
             return table[first]
         pattern = table[first] >> first
         if pattern > 0 and all(value == pattern << lane for lane, value in table.items()):
-            return numbers.times(words.one_hot(self.lane), pattern)
-        return words.lookup([table.get(lane, table[first]) for lane in range(max(table) + 1)], self.lane)
+            return numbers.times(bitboards.one_hot(self.lane), pattern)
+        return bitboards.lookup([table.get(lane, table[first]) for lane in range(max(table) + 1)], self.lane)
 
     def result(self, registers: Sequence[Node]) -> list[Term]:
         """The registers after the move in the lane."""
@@ -71,14 +71,14 @@ class Family:
 
         computed = {slot: term for slot, term in self._model.computed.items() if slot.register == number}
         overwritten = placed({slot: _all_bits(slot) for slot in computed})
-        kept = words.intersect(register, ~overwritten, words.invert(self.by_lane(zeros)))
+        kept = bitboards.intersect(register, ~overwritten, bitboards.invert(self.by_lane(zeros)))
         fresh = filled({(slot.offset, slot.most): term for slot, term in computed.items()})
-        written = words.unite(kept, self.by_lane(lambda change: placed(change.written)), fresh)
+        written = bitboards.unite(kept, self.by_lane(lambda change: placed(change.written)), fresh)
         return numbers.plus(written, self.by_lane(lambda change: placed(change.added)))
 
 
 def _all_bits(slot: Slot) -> int:
-    return words.ones(slot.most.bit_length())
+    return bitboards.ones(slot.most.bit_length())
 
 
 def families_of(effects: Sequence[Effect], reader: Reader, graph: Graph) -> list[Family]:

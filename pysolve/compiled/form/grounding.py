@@ -9,8 +9,8 @@ from pysolve.language.limits import MAX_ELEMENTS
 from pysolve.language.tree import Binder, Ending, Expr, Game, Rule
 
 from . import collections, numbers, values
+from .dag import Term, Unsupported, high, low
 from .execution import Effect, Execution
-from .graph import Term, Unsupported, high, low
 from .logic import both, either, negate, some
 from .program import EachNumber
 from .values import Bag, Item, Span, Symbolic

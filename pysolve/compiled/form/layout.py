@@ -13,9 +13,9 @@ from typing import NamedTuple
 from pysolve.language.tree import Domain, Game, Variable
 from pysolve.language.types import BagType, SetType, TupleType, Type, Value, is_vector, within
 
-from . import numbers, values, words
+from . import bitboards, numbers, values
 from .collections import size
-from .graph import WORD, Term, Unsupported
+from .dag import WORD, Term, Unsupported
 from .logic import negate, some
 from .values import Bag, Set, Symbolic
 
@@ -277,7 +277,7 @@ class Layout:
 
     def split(self, key: int) -> list[int]:
         return [
-            key >> at & words.ones(width)
+            key >> at & bitboards.ones(width)
             for at, width in zip(self.word_starts, self.word_widths, strict=True)
         ]
 
@@ -288,22 +288,23 @@ class Layout:
         """The registers, from the words of a key."""
         places = zip(self.places, self.widths, strict=True)
         return [
-            words.intersect(words.shift(key[word], -at), words.ones(width)) for (word, at), width in places
+            bitboards.intersect(bitboards.shift(key[word], -at), bitboards.ones(width))
+            for (word, at), width in places
         ]
 
     def pack(self, turn: Term, registers: Sequence[Term]) -> tuple[Term, ...]:
         parts: list[list[Term]] = [[turn], *([] for _ in self.word_widths[1:])]
         for register, (word, offset) in zip(registers, self.places, strict=True):
-            parts[word].append(words.shift(register, offset))
-        return tuple(words.unite(*word) for word in parts)
+            parts[word].append(bitboards.shift(register, offset))
+        return tuple(bitboards.unite(*word) for word in parts)
 
 
 def filled(contents: Mapping[tuple[int, int], Term]) -> Term:
     """A word with these terms in it, each given by its offset and the most that fits there."""
     bits = {offset: numbers.same(term, 1) for (offset, most), term in contents.items() if most == 1}
     fields = (
-        words.shift(words.intersect(term, words.ones(most.bit_length())), offset)
+        bitboards.shift(bitboards.intersect(term, bitboards.ones(most.bit_length())), offset)
         for (offset, most), term in contents.items()
         if most > 1
     )
-    return words.unite(words.pack(bits), *fields)
+    return bitboards.unite(bitboards.pack(bits), *fields)

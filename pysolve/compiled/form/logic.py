@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .graph import Node, Term, age, make
+from .dag import Node, Term, age, make
 
 
 def negate(term: Term) -> Term:

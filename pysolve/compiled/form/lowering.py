@@ -6,11 +6,11 @@ position at once, whether the formulas are the lines of a board, the guards of m
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from .graph import WORD, Node, Term, high, low
+from .bitboards import count_bits, intersect, invert, mask_of, one_hot, shift, unite
+from .dag import WORD, Node, Term, high, low
 from .logic import conjuncts, disjuncts, every, negate, opposite
 from .numbers import minus, plus, select, total, within
 from .rewriting import rebuilt
-from .words import count_bits, intersect, invert, mask_of, one_hot, shift, unite
 
 # A word with the formula's value at some position, and whether that value is negated.
 Shape = tuple[Term, bool]

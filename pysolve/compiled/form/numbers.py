@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from .graph import LARGEST, SMALLEST, Node, Term, age, high, is_truth, low, make
+from .dag import LARGEST, SMALLEST, Node, Term, age, high, is_truth, low, make
 from .logic import both, either, every, negate, some
 
 # Longer sums and choices stay whole inside others, so that a chain of them takes linear time.

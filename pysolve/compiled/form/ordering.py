@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from pysolve.language.tree import Game
 
-from . import numbers, words
+from . import bitboards, numbers
+from .dag import Node, Term, high, low, support
 from .families import Change
-from .graph import Node, Term, high, low, support
 from .grounding import passes
 from .layout import Slot
 from .logic import disjuncts, every, negate
@@ -67,7 +67,7 @@ def merit(game: Game, turns: Sequence[Turn], player: int, registers: Registers) 
 
 
 def _mobility(turn: Turn) -> Term:
-    return numbers.total((words.count_bits(mask), 1) for mask in turn.legal.values())
+    return numbers.total((bitboards.count_bits(mask), 1) for mask in turn.legal.values())
 
 
 def _threats(mine: Turn, theirs: Turn, registers: Registers) -> Term:
@@ -81,5 +81,7 @@ def _threats(mine: Turn, theirs: Turn, registers: Registers) -> Term:
         vacant = {
             lane: every(negate(registers.read(slot)) for slot in filled[lane]) for lane in family.members
         }
-        counts.append((words.count_bits(words.intersect(mask, registers.lower(words.pack(vacant)))), 1))
+        counts.append(
+            (bitboards.count_bits(bitboards.intersect(mask, registers.lower(bitboards.pack(vacant)))), 1)
+        )
     return numbers.total(counts)

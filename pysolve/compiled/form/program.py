@@ -7,11 +7,11 @@ move and no ending holds. Each step of a block encloses the steps after it. Valu
 from dataclasses import dataclass
 from enum import IntEnum
 
-from .graph import Node, Term, needed
+from .dag import Node, Term, needed
 from .layout import Layout
 
 
-class Trouble(IntEnum):
+class StopReason(IntEnum):
     """Why a search has no answer."""
 
     FAULT = 1
@@ -46,7 +46,7 @@ class Fail:
     """If the condition holds, the search ends."""
 
     condition: Term
-    trouble: Trouble
+    trouble: StopReason
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Program:
     # Every value is within -top..top. A move that is known to lose at once is settled at -top - 1.
     top: int
     # For each player, a condition without which they cannot get more than 0.
-    hopes: tuple[Term, Term]
+    may_win: tuple[Term, Term]
     # The keys of the position's images under the symmetries. The least, by words, stands for them all.
     images: list[tuple[Term, ...]]
     # Whether that relies on the file's word.

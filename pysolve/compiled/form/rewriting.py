@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from . import logic, numbers, words
-from .graph import Node, Term, low
+from . import bitboards, logic, numbers
+from .dag import Node, Term, low
 
 
 def _left(mask: Term, places: Term) -> Term:
-    return words.one_hot(places) if mask == 1 else words.shift(mask, low(places))
+    return bitboards.one_hot(places) if mask == 1 else bitboards.shift(mask, low(places))
 
 
 _BUILDERS: dict[str, Callable[[Sequence[Any], Any], Term]] = {
@@ -24,16 +24,16 @@ _BUILDERS: dict[str, Callable[[Sequence[Any], Any], Term]] = {
     "max": lambda args, _: numbers.larger(*args),
     "select": lambda args, _: numbers.select(*args),
     "choice": lambda args, values: numbers.choice(zip(args, values, strict=True)),
-    "bit": lambda args, position: words.bit(args[0], position),
-    "field": lambda args, data: words.field(args[0], *data),
-    "pack": lambda args, positions: words.pack(dict(zip(positions, args, strict=True))),
-    "and": lambda args, _: words.intersect(*args),
-    "or": lambda args, _: words.unite(*args),
-    "invert": lambda args, _: words.invert(args[0]),
+    "bit": lambda args, position: bitboards.bit(args[0], position),
+    "field": lambda args, data: bitboards.field(args[0], *data),
+    "pack": lambda args, positions: bitboards.pack(dict(zip(positions, args, strict=True))),
+    "and": lambda args, _: bitboards.intersect(*args),
+    "or": lambda args, _: bitboards.unite(*args),
+    "invert": lambda args, _: bitboards.invert(args[0]),
     "left": lambda args, _: _left(*args),
-    "right": lambda args, _: words.shift(args[0], -args[1]),
-    "lookup": lambda args, table: words.lookup(table, args[0]),
-    "count": lambda args, _: words.count_bits(args[0]),
+    "right": lambda args, _: bitboards.shift(args[0], -args[1]),
+    "lookup": lambda args, table: bitboards.lookup(table, args[0]),
+    "count": lambda args, _: bitboards.count_bits(args[0]),
 }
 
 
@@ -42,7 +42,7 @@ def rebuilt(node: Node, change: Callable[[Term], Term]) -> Term:
     if node.op == "flooded":
         (whole,) = node.inputs
         args, half = [change(arg) for arg in whole.args], len(whole.args) // 2
-        part: Term = words.flood(args[:half], args[half:], whole.data)[node.data]
+        part: Term = bitboards.flood(args[:half], args[half:], whole.data)[node.data]
         return part
     changed = tuple([change(arg) for arg in node.args])
     return node if changed == node.args else _BUILDERS[node.op](changed, node.data)

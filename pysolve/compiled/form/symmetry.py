@@ -7,8 +7,8 @@ from pysolve.language.tree import Domain, Game, Permutation, Variable
 from pysolve.language.types import INT, TupleType, Value
 from pysolve.language.values import mapping_of
 
-from . import values, words
-from .graph import Node, Term
+from . import bitboards, values
+from .dag import Node, Term
 from .layout import Layout, Reader, Slot, filled
 from .rewriting import Substitution
 from .turns import Registers, Turn, cost
@@ -64,7 +64,7 @@ def images(
 
     def read(slot: Slot) -> Term:
         word, offset = layout.places[slot.register]
-        return words.field(key[word], offset + slot.offset, slot.most)
+        return bitboards.field(key[word], offset + slot.offset, slot.most)
 
     formulas = {
         action: tuple(map(registers.lower, _words(action, layout, read, key))) for action in generators
@@ -202,7 +202,7 @@ def _element(element: Symbolic, mapping: dict[Value, Value], domain: Domain) -> 
 
 def _words(action: Action, layout: Layout, read: Reader, key: Sequence[Node]) -> list[Term]:
     contents: list[dict[tuple[int, int], Term]] = [{} for _ in key]
-    contents[0][0, 1] = words.bit(key[0], 0)
+    contents[0][0, 1] = bitboards.bit(key[0], 0)
     for slot, term in _image(action, layout, read).items():
         word, offset = layout.places[slot.register]
         contents[word][offset + slot.offset, slot.most] = term

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from pysolve.language.tree import Game
 
-from . import numbers, words
+from . import bitboards, numbers
+from .dag import Graph, Node, Term, needed
 from .execution import Effect, Execution
 from .families import Family, families_of
-from .graph import Graph, Node, Term, needed
 from .grounding import Endings, endings_of, moves_of
 from .layout import Layout, Slot
 from .logic import both, either, every, negate, some
@@ -25,11 +25,11 @@ class Registers:
 
     def __init__(self, graph: Graph, layout: Layout) -> None:
         self.graph, self.layout = graph, layout
-        self.nodes = [graph.variable(0, words.ones(width)) for width in layout.widths]
+        self.nodes = [graph.variable(0, bitboards.ones(width)) for width in layout.widths]
         self.lower = Lowering().lower
 
     def read(self, slot: Slot) -> Term:
-        return words.field(self.nodes[slot.register], slot.offset, slot.most)
+        return bitboards.field(self.nodes[slot.register], slot.offset, slot.most)
 
     def after(self, changes: dict[Slot, Term], facts: dict[Node, int] | None = None) -> Substitution:
         """Rewrites a formula about the next state as one about this state."""
@@ -76,9 +76,9 @@ class Turn:
     @cached_property
     def can_win(self) -> Term:
         """Holds only if the mover can win at once."""
-        wins = (words.intersect(self.legal[family], mask) for family, mask in self.threats.items())
+        wins = (bitboards.intersect(self.legal[family], mask) for family, mask in self.threats.items())
         sound = self._registers.lower(self._premise), negate(self._registers.lower(self.fault))
-        return every((nonzero(words.unite(*wins)), *sound))
+        return every((nonzero(bitboards.unite(*wins)), *sound))
 
     @cached_property
     def flips_pieces(self) -> bool:
@@ -101,7 +101,7 @@ class Turn:
             outlooks = {
                 lane: self._outlook(member.effect, endings, facts) for lane, member in family.members.items()
             }
-            threats[family] = lower(words.pack({lane: wins for lane, (wins, _) in outlooks.items()}))
+            threats[family] = lower(bitboards.pack({lane: wins for lane, (wins, _) in outlooks.items()}))
             if not premises and all(otherwise == 0 for _, otherwise in outlooks.values()):
                 quiet.add(family)
             if cost(*threats.values()) > allowed:

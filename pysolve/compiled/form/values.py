@@ -25,7 +25,7 @@ from pysolve.language.types import (
 from pysolve.language.values import order_key
 
 from . import numbers
-from .graph import Node, Term, Unsupported, high, low
+from .dag import Node, Term, Unsupported, high, low
 from .logic import both, either, every, negate, some
 
 Symbolic = Any

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from ..form.graph import Term
+from ..form.dag import Term
 from ..form.program import (
     Block,
     Consider,
@@ -15,7 +15,7 @@ from ..form.program import (
     Only,
     Program,
     Settle,
-    Trouble,
+    StopReason,
     Win,
     invariants,
 )
@@ -86,7 +86,7 @@ class _Rules:
         code = self._begin("hopeless")
         self._split()
         code.do("br i1 %player, label %player1, label %player0")
-        for player, hope in enumerate(self._program.hopes):
+        for player, hope in enumerate(self._program.may_win):
             code.start(f"player{player}")
             with code.scope():
                 code.do(f"ret i1 {code.binary('icmp eq', code.value(hope), 0)}")
@@ -116,13 +116,13 @@ class _Rules:
         stuck = code.let(
             f"and i1 {code.binary('icmp eq', best, nothing)}, {code.binary('icmp eq', count, 0)}"
         )
-        self._return_if(stuck, -Trouble.FAULT if program.stuck is None else 0, program.stuck or 0)
+        self._return_if(stuck, -StopReason.FAULT if program.stuck is None else 0, program.stuck or 0)
         code.do(f"store i64 {best}, ptr %settled")
         code.do(f"ret i64 {count}")
         return self._function(f"i64 @expand({self.type} %key, i1 %root, {_LIST})")
 
     def _shared(self, player: int) -> str:
-        """Gives 0, or minus a Trouble."""
+        """Gives 0, or minus a StopReason."""
         self._begin(f"shared{player}")
         self._split()
         self.code.known[self._program.rank] = "%rank"

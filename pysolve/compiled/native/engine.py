@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from pysolve.model.limits import Budget, budget
 
-from ..engine import Engine, Finding
+from ..engine import Engine, SearchResult
 from ..form.program import Program
 from .emitter import game_kernel
 from .kernels import search, transposition
@@ -45,8 +45,8 @@ class NativeEngine(Engine):
         table.entries, table.shift = view(entry, new.bytes), shift
         self._kernel[search.rehash](view(entry, old.bytes), start, end, table)
 
-    def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[Finding]:
-        findings: dict[int, Finding] = {}
+    def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[SearchResult]:
+        findings: dict[int, SearchResult] = {}
         questions = iter(enumerate(keys))
         machines = self._machines[: len(keys) if in_parallel else 1]
         running = {machine: _work(machine, questions, whole_line, findings) for machine in machines}
@@ -95,7 +95,10 @@ class NativeEngine(Engine):
 
 
 def _work(
-    machine: Machine, questions: Iterator[tuple[int, int]], whole_line: bool, findings: dict[int, Finding]
+    machine: Machine,
+    questions: Iterator[tuple[int, int]],
+    whole_line: bool,
+    findings: dict[int, SearchResult],
 ) -> Generator[None, int, None]:
     for number, key in questions:
         findings[number] = yield from machine.finding(number, key, whole_line)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 
-from ..form.graph import Node, Term, needed
+from ..form.dag import Node, Term, needed
 
 # Those that a game's functions may use.
 INTRINSICS = {

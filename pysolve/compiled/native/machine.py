@@ -2,8 +2,8 @@
 
 from collections.abc import Generator
 
-from ..engine import Finding, Stopped
-from ..form.program import Trouble
+from ..engine import SearchResult, Stopped
+from ..form.program import StopReason
 from .kernel import Kernel
 from .kernels.game import Key
 from .kernels.search import DONE, NO_FRAMES, NO_MOVES, Frame, Move, Search
@@ -39,7 +39,7 @@ class Machine:
     def prepare(self, fuel: int, shared: bool) -> None:
         self.search.fuel, self.table.shared, self.table.used = fuel, shared, 0
 
-    def finding(self, question: int, key: int, whole_line: bool) -> Generator[None, int, Finding]:
+    def finding(self, question: int, key: int, whole_line: bool) -> Generator[None, int, SearchResult]:
         before = self.search.nodes
         low, high, goal, passes = -self._top, self._top, 1, 0
         line: list[int] = []
@@ -55,7 +55,7 @@ class Machine:
                 break
             goal, key = -goal if (key ^ child) & 1 else goal, child
             line.append(key)
-        return Finding(low, line, nodes)
+        return SearchResult(low, line, nodes)
 
     def _pass(self, question: int, line: list[int], key: int, goal: int) -> Generator[None, int, int]:
         search = self.search
@@ -67,7 +67,7 @@ class Machine:
                 self._use_moves(self._moves.grown(2 * search.result * size_of(self._move)))
             elif status > 0:
                 path = [int(search.frames[depth].key) for depth in range(1, search.depth + 1)]
-                raise Stopped(Trouble(status), question, line + path)
+                raise Stopped(StopReason(status), question, line + path)
         return search.result
 
     def _chosen(self, goal: int) -> int | None:

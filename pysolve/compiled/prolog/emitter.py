@@ -1,13 +1,13 @@
 """The clauses that prolog/compiled/search.pl asks for.
 
 Each block threads the best settled value and the open end of the list of moves. A loop is a recursive
-predicate. Trouble binds `Halt` to its code.
+predicate. StopReason binds `Halt` to its code.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..form.graph import Node
+from ..form.dag import Node
 from ..form.logic import negate
 from ..form.program import (
     Block,
@@ -19,7 +19,7 @@ from ..form.program import (
     Only,
     Program,
     Settle,
-    Trouble,
+    StopReason,
     Win,
     invariants,
     terms_of,
@@ -94,10 +94,10 @@ class _Writer:
         return _clause(f"canonical({self._state}, Key)", goals)
 
     def _hopeless(self) -> str:
-        if self._program.hopes == (1, 1):
+        if self._program.may_win == (1, 1):
             return "hopeless(_, _) :- fail."
         arms = []
-        for hope in map(negate, self._program.hopes):
+        for hope in map(negate, self._program.may_win):
             goals = self._split()
             goals.append(Formulas([hope], self._helpers).test(hope, set(self._program.key), goals))
             arms.append(", ".join(goals))
@@ -116,7 +116,7 @@ class _Writer:
             *self._split(),
             f"( {name(program.key[0])} /\\ 1 =:= 0 -> {arms[0]}\n    ; {arms[1]} )",
             f"( nonvar(Halt) -> Moves = trouble(Halt) ; Best == {nothing}, Found == [] -> "
-            f"{f'Moves = trouble({Trouble.FAULT:d})' if program.stuck is None else stuck}"
+            f"{f'Moves = trouble({StopReason.FAULT:d})' if program.stuck is None else stuck}"
             " ; Settled = Best, Moves = Found )",
         ]
         return _clause(f"expand({self._state}, Depth, Settled, Moves)", goals)

@@ -11,8 +11,8 @@ from pysolve.model.errors import PysolveError
 from pysolve.model.limits import Budget, budget, limited
 from pysolve.model.source import Source
 
-from ..engine import Engine, Finding, Stopped
-from ..form.program import Program, Trouble
+from ..engine import Engine, SearchResult, Stopped
+from ..form.program import Program, StopReason
 from .emitter import program_text
 
 _BATCH = 500
@@ -31,17 +31,17 @@ class _Searcher:
     def close(self) -> None:
         self.worker.close()
 
-    def search(self, keys: Sequence[int], whole_line: bool) -> list[Finding]:
+    def search(self, keys: Sequence[int], whole_line: bool) -> list[SearchResult]:
         if not self._loaded:
             self.worker.prepare("compiled", "load_form", self._text)
             self._loaded = True
-        findings: list[Finding] = []
+        findings: list[SearchResult] = []
         length = Atom("whole" if whole_line else "first")
         for start in range(0, len(keys), _BATCH):
             for reply in self.worker.call("compiled", "findings", list(keys[start : start + _BATCH]), length):
                 if len(reply) == 2:
-                    raise Stopped(Trouble(reply[0]), len(findings), reply[1])
-                findings.append(Finding(*reply))
+                    raise Stopped(StopReason(reply[0]), len(findings), reply[1])
+                findings.append(SearchResult(*reply))
         return findings
 
 
@@ -54,8 +54,8 @@ class PrologEngine(Engine):
     def close(self) -> None:
         self.main.close()
 
-    def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[Finding]:
-        found: dict[int, Finding] = {}
+    def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[SearchResult]:
+        found: dict[int, SearchResult] = {}
         helpers = min(self._workers - 1, len(keys) - 1, budget().memory // _LEAST_MEMORY)
         if in_parallel and helpers > 0 and self._nodes >= _NODES_WORTH_SHARING:
             self._share(keys, whole_line, helpers, found)
@@ -68,7 +68,9 @@ class PrologEngine(Engine):
         self._nodes += sum(finding.nodes for finding in found.values())
         return [found[number] for number in range(len(keys))]
 
-    def _share(self, keys: Sequence[int], whole_line: bool, helpers: int, found: dict[int, Finding]) -> None:
+    def _share(
+        self, keys: Sequence[int], whole_line: bool, helpers: int, found: dict[int, SearchResult]
+    ) -> None:
         """The extra workers divide the memory limit between them, and end with the question."""
         limits, questions, budgets = budget(), iter(range(len(keys))), list[Budget]()
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ..form.graph import Node, Term, needed
+from ..form.dag import Node, Term, needed
 
 _INFIX = {"and": "/\\", "or": "\\/", "times": "*", "limited": "*", "left": "<<", "right": ">>"}
 _TESTS = ("not", "all", "within")

@@ -11,7 +11,7 @@ from pysolve.analysis.problems import Problem
 from pysolve.analysis.survey import Survey
 from pysolve.api.formats import SUFFIXES
 from pysolve.api.loading import open_source
-from pysolve.bridge.rules import PrologRules
+from pysolve.bridge.prolog_rules import PrologRules
 from pysolve.coursework.assignment import Assignment
 from pysolve.coursework.confinement import Stopped
 from pysolve.coursework.foreign_rules import HostedRules

@@ -10,9 +10,9 @@ from typing import Any
 
 from pysolve.coursework.assignment import Assignment
 from pysolve.coursework.confinement import Stopped
+from pysolve.coursework.faulty_searches import Number
 from pysolve.coursework.kinds.main_file import main_file
 from pysolve.coursework.marks import Counterexample, Mark, clipped, part
-from pysolve.coursework.models import Number
 from pysolve.coursework.runners import PythonRunner, Runner, running
 from pysolve.coursework.shrinking import shrink
 from pysolve.coursework.submissions import Submission

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from pysolve.coursework import models
+from pysolve.coursework import faulty_searches
 from pysolve.coursework.assignment import Assignment
 from pysolve.coursework.confinement import Stopped
 from pysolve.coursework.exercise_index import read_index
@@ -54,7 +54,7 @@ class Judge:
         answer = _read(submission.files[main])
         case = Case(read_tree(self.trees[student]))
         # On one tree, a set of leaves between two correct ones is no method at all.
-        reads = [models.run(case, style).read for style in correct_styles(self.cutoff)]
+        reads = [faulty_searches.run(case, style).read for style in correct_styles(self.cutoff)]
         nearest = min(reads, key=lambda read: len(read ^ answer.read))
         truth = key_for(case, True, self.cutoff)
         key = Key(case, truth.value, truth.moves, nearest, nearest)
@@ -80,11 +80,16 @@ class Judge:
         return mark
 
     def _mistakes(self, key: Key, answer: Answer) -> list[str]:
-        faults = [fault for fault in models.possible_faults("alphabeta") if fault.startswith(_BY_HAND)]
+        faults = [
+            fault for fault in faulty_searches.possible_faults("alphabeta") if fault.startswith(_BY_HAND)
+        ]
         if any(node.odds for _, node in walk(key.case.tree)):
             faults += ["chance_divided_twice", "chance_unweighted"]
         # Every other account of reading all the leaves is a special case of this one.
-        if same_value(answer.value, key.value) and answer.read == models.run(key.case, models.MINIMAX).read:
+        if (
+            same_value(answer.value, key.value)
+            and answer.read == faulty_searches.run(key.case, faulty_searches.MINIMAX).read
+        ):
             return ["never_prunes"]
         return name_mistakes([(key, answer)], faults, True, self.cutoff, most=1)
 
@@ -105,7 +110,7 @@ def _read(text: str) -> Answer:
     return Answer(number, None, paths)
 
 
-def _rounding(value: models.Number) -> Fraction:
+def _rounding(value: faulty_searches.Number) -> Fraction:
     return Fraction(0) if value * 100 == round(value * 100) else Fraction(1, 200)
 
 

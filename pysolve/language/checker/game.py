@@ -14,8 +14,8 @@ from ..tree import Const, Domain, Game, Variable
 from ..types import BOOL, NOTHING, EnumType, SetType, unify
 from .expressions import Expressions
 from .options import assignments, option_syntax
-from .rules import check_ending, check_formula, check_rule
 from .scope import Scope, Template
+from .statements import check_ending, check_formula, check_rule
 from .symmetries import check_actions, check_symmetry, generated_group
 from .variables import Start, check_range, check_state, chosen_cells, fill, matched
 

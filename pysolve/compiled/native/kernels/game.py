@@ -50,7 +50,7 @@ def offer(listing: Struct, count: int, key: Key, score: int) -> None:
 
 @external(offer)
 def expand(key: Key, root: bool, listing: Struct, settled: Array[int]) -> int:
-    """Offer the moves that need a search, and give their number, or minus a Trouble.
+    """Offer the moves that need a search, and give their number, or minus a StopReason.
 
     `settled[0]` gets the best value of the other moves, which is below -TOP if they lose or there are
     none. A win in one move is seen only at the root, or in a game with extra turns: elsewhere the move

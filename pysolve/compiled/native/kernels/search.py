@@ -5,12 +5,12 @@ true one, and any other is an upper bound. The stack is explicit, so that `run` 
 any position, to let it check the clock or find more memory, and then go on.
 """
 
-from ...form.program import Trouble
+from ...form.program import StopReason
 from ..subset import Array, Struct, export, inline, leading_zeros, local, prefetch
 from .game import TOP, Key, canonical, expand, hopeless, mover
 from .transposition import Entry, TranspositionTable, key_of, lower_bound, upper_bound, work_of
 
-# What `run` gives, if not a Trouble.
+# What `run` gives, if not a StopReason.
 DONE, NO_FUEL, NO_FRAMES, NO_MOVES = 0, -1, -2, -3
 _UNDECIDED = TOP + 1
 _PREFETCHED_MOVES = 3
@@ -75,7 +75,7 @@ def run(search: Search) -> int:
             depth -= 1
             frame = _back_up(frame, value, frames[depth])
         elif depth and _repeats(frames, depth, key):
-            return Trouble.CYCLE
+            return StopReason.CYCLE
         else:
             status = _list_moves(search, frame)
             if status != DONE:

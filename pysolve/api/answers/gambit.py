@@ -6,7 +6,7 @@ from itertools import count, product
 
 from pysolve.formats.gambit import MAX_DIGITS
 from pysolve.hidden.normal_form import NormalForm
-from pysolve.hidden.tree import InformationSet, Lottery, Tree
+from pysolve.hidden.tree import ExtensiveForm, InformationSet, Lottery
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.moves import unquote
@@ -18,7 +18,7 @@ _LARGEST_PART = 2**31 - 1
 _SAFE_LETTERS = str.maketrans({'"': "”", "\\": "\\\\"})
 
 
-def efg_lines(tree: Tree, title: str) -> Iterator[str]:
+def efg_lines(tree: ExtensiveForm, title: str) -> Iterator[str]:
     """Every node is described in full, and only ends have payoffs, as some readers know nothing else."""
     yield f'EFG 2 R {_label(title)} {_labels(tree.players)}\n""\n\n'
     outcomes: dict[tuple[Exact, ...], int] = {}

@@ -55,20 +55,20 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Duel:
+class SequenceForm:
     """`payoffs[s][t]` is what we get from the endings that our sequence s and their sequence t reach."""
 
     ours: Side
     theirs: Side
     payoffs: Sequence[dict[int, Exact]]
 
-    def swapped(self) -> "Duel":
+    def swapped(self) -> "SequenceForm":
         """The same game as the other side sees it."""
         payoffs: list[dict[int, Exact]] = [{} for _ in range(self.theirs.size)]
         for sequence, row in enumerate(self.payoffs):
             for reply, payoff in row.items():
                 payoffs[reply][sequence] = -payoff
-        return Duel(self.theirs, self.ours, payoffs)
+        return SequenceForm(self.theirs, self.ours, payoffs)
 
     def losses(self, plan: Plan) -> list[Exact]:
         """What each of their sequences takes from us, if we follow this plan."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from .graph import LARGEST, SMALLEST, WORD, Node, Term, age, high, low, make
+from .dag import LARGEST, SMALLEST, WORD, Node, Term, age, high, low, make
 from .numbers import clamp
 
 # For each step of a flood: the word it leaves, the word it enters, how far it shifts, and from which bits.

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 
 from pysolve.language.tree import Game
 
-from . import numbers, words
+from . import bitboards, numbers
+from .dag import LARGEST, SMALLEST, Node, Term, high, low
 from .execution import Effect
-from .graph import LARGEST, SMALLEST, Node, Term, high, low
 from .layout import Slot
 from .logic import conjuncts, disjuncts, either, every, negate, some
 from .rewriting import implied
@@ -18,7 +18,7 @@ from .turns import Registers, Turn, cost
 _DEAREST = 400
 
 
-def hopes(game: Game, turns: Sequence[Turn], registers: Registers) -> tuple[Term, Term]:
+def may_win(game: Game, turns: Sequence[Turn], registers: Registers) -> tuple[Term, Term]:
     """For each player, a condition without which no play from here on pays them more than 0."""
     plain = all(
         (turn.endings.top, turn.endings.not_zero_sum, turn.fault) == (1, 0, 0) and not turn.moves.looped
@@ -74,10 +74,10 @@ class _Future:
             for offset in range(register.high.bit_length()):
                 guards = self._setters.get(Slot(number, offset, 1), ())
                 later = some(self._hoped(guard, lambda _: 1) for guard in guards)
-                lanes[offset] = either(words.bit(register, offset), later)
+                lanes[offset] = either(bitboards.bit(register, offset), later)
             # As bits of one word again, the lines of an ending keep their shapes.
-            self._possible[register] = words.pack(lanes)
-        return words.bit(self._possible[register], bit.data)
+            self._possible[register] = bitboards.pack(lanes)
+        return bitboards.bit(self._possible[register], bit.data)
 
     def _hoped(self, term: Term, rising: Callable[[Node], Term]) -> Term:
         if not isinstance(term, Node):

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from random import Random
 
-from pysolve.coursework import models
-from pysolve.coursework.models import EQUAL, STRICT
+from pysolve.coursework import faulty_searches
+from pysolve.coursework.faulty_searches import EQUAL, STRICT
 from pysolve.coursework.trees import Case, Tree, random_odds, tree_text
 from pysolve.model.errors import InputError
 from pysolve.model.limits import budget
@@ -70,7 +70,7 @@ class Dealer:
         works: list[int] = []
         for _ in range(self._draws):
             tree = self._grow(random)
-            if self._suits(tree, run := models.run(Case(tree), self._style)):
+            if self._suits(tree, run := faulty_searches.run(Case(tree), self._style)):
                 works.append(len(run.read))
             if len(works) == _PILOT:
                 break
@@ -88,7 +88,7 @@ class Dealer:
         random = Random(f"{self.seed} {student}")
         for _ in range(self._draws):
             tree = self._grow(random)
-            run = models.run(Case(tree), self._style)
+            run = faulty_searches.run(Case(tree), self._style)
             if (
                 abs(len(run.read) - self._work) <= 1
                 and self._suits(tree, run)
@@ -100,18 +100,18 @@ class Dealer:
             hint="widen the --values, or enlarge the tree",
         )
 
-    def _suits(self, tree: Tree, run: models.Run) -> bool:
+    def _suits(self, tree: Tree, run: faulty_searches.Run) -> bool:
         case, require = Case(tree), self.shape.require
         if not run.cuts or ("alpha" in require and "min" not in run.cuts):
             return False
         if "beta" in require and "max" not in run.cuts:
             return False
-        if "deep" in require and models.run(case, self._style, ("no_deep_cutoff",)).read == run.read:
+        if "deep" in require and faulty_searches.run(case, self._style, ("no_deep_cutoff",)).read == run.read:
             return False
         if "tie" in require:
-            return models.run(case, STRICT).read != models.run(case, EQUAL).read
+            return faulty_searches.run(case, STRICT).read != faulty_searches.run(case, EQUAL).read
         # Where either rule may be followed, both must find a cut.
-        return self.shape.cutoff is not None or bool(models.run(case, STRICT).cuts)
+        return self.shape.cutoff is not None or bool(faulty_searches.run(case, STRICT).cuts)
 
     def _grow(self, random: Random) -> Tree:
         budget().tick(0)

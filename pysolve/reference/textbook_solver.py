@@ -12,9 +12,9 @@ from pysolve.model.numbers import Exact, Value
 from pysolve.model.options import Options
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules, mover
-from pysolve.model.textbook import Searched, Textbook, false_bounds
+from pysolve.model.search_options import Searched, Textbook, false_bounds
 from pysolve.reference import refusals
-from pysolve.reference.limited import Leaf, Tree
+from pysolve.reference.limited import Leaf, SearchTree
 from pysolve.reference.places import place_in
 from pysolve.reference.recursion import Recursive, run
 from pysolve.reference.searches import Line, OutOfTime, Search
@@ -46,7 +46,7 @@ class TextbookSolver(Textbook):
 
     def _search(self, place: Place, options: Options, deadline: float, record: bool = False) -> Searched:
         infinite = self.rules.traits.wins_are_infinite
-        tree = Tree(self.rules, options)
+        tree = SearchTree(self.rules, options)
         bounds = checked_bounds(tree, place, deadline)
         seat = mover(place.node()) or 0
         search = Search(tree, seat, bounds.get(seat), deadline, record)
@@ -75,7 +75,7 @@ class TextbookSolver(Textbook):
         )
 
 
-def checked_bounds(tree: Tree, root: Place, deadline: float = inf) -> dict[int, tuple[Exact, Exact]]:
+def checked_bounds(tree: SearchTree, root: Place, deadline: float = inf) -> dict[int, tuple[Exact, Exact]]:
     """The bounds for each player whom they serve.
 
     A cut trusts them for leaves that it never reads, so each distinct position is looked at first.

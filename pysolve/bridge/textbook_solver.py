@@ -3,13 +3,13 @@
 from typing import Any
 
 from pysolve.bridge.codec import Atom
-from pysolve.bridge.rules import PrologRules
+from pysolve.bridge.prolog_rules import PrologRules
 from pysolve.model import trace
 from pysolve.model.moves import Move
 from pysolve.model.options import Options
 from pysolve.model.place import Place
 from pysolve.model.rules import Traits
-from pysolve.model.textbook import Searched, Textbook, false_bounds
+from pysolve.model.search_options import Searched, Textbook, false_bounds
 
 # Longer than anyone waits, and small enough for Prolog to add to the time of day.
 _FOREVER = 1e9

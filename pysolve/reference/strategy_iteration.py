@@ -10,7 +10,7 @@ from math import inf
 
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact
-from pysolve.reference.loops import MAX, MIN, NEITHER, NEVER, Choices, Loop, Values
+from pysolve.reference.loops import MAX, MIN, NEITHER, NEVER, Choices, Component, Values
 
 # Arithmetic on fractions of this many bits takes about four times as long as on small ones.
 _LONG_BITS = 1000
@@ -20,7 +20,7 @@ class TooDense(Exception):
     """The equations of the loop take more than the effort that was allowed."""
 
 
-def values_by_improvement(loop: Loop, choices: Choices, effort: float = inf) -> Values:
+def values_by_improvement(loop: Component, choices: Choices, effort: float = inf) -> Values:
     """The value of each member and exit. Any first `choices` will do; they are improved in place."""
     while True:
         values = _expected_payoffs(loop, choices, effort)
@@ -28,7 +28,7 @@ def values_by_improvement(loop: Loop, choices: Choices, effort: float = inf) -> 
             return values
 
 
-def _improve(loop: Loop, side: int, choices: Choices, values: Values) -> bool:
+def _improve(loop: Component, side: int, choices: Choices, values: Values) -> bool:
     """Change some choices of `side` for the better, if that is possible."""
     turns = loop.turns(side)
     pick = max if side == MAX else min
@@ -48,7 +48,7 @@ def _improve(loop: Loop, side: int, choices: Choices, values: Values) -> bool:
     return bool(better)
 
 
-def _expected_payoffs(loop: Loop, choices: Choices, effort: float) -> Values:
+def _expected_payoffs(loop: Component, choices: Choices, effort: float) -> Values:
     """Solve the Markov chain that the choices leave, by taking out one chance node after another."""
     tick = budget().tick
     leads_to = _skip_turns(loop, choices)
@@ -104,7 +104,7 @@ def _expected_payoffs(loop: Loop, choices: Choices, effort: float) -> Values:
     return {member: endless if target is None else values[target] for member, target in leads_to.items()}
 
 
-def _skip_turns(loop: Loop, choices: Choices) -> dict[int, int | None]:
+def _skip_turns(loop: Component, choices: Choices) -> dict[int, int | None]:
     """The chance node or exit at which the choices arrive from each position, if they ever do."""
     stops = [*loop.exits, *(member for member, side in loop.side.items() if side == NEITHER)]
     leads_to: dict[int, int | None] = {stop: stop for stop in stops}

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pysolve.hidden.duel import Duel, Plan, Secured, Side
 from pysolve.hidden.optimum import optimal_plans
+from pysolve.hidden.sequence_form import Plan, Secured, SequenceForm, Side
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact, simplest
@@ -133,21 +133,21 @@ class Drawn(NamedTuple):
         return cls(secured.value, [(1, secured.plan)])
 
 
-def optimal_draws(duel: Duel) -> tuple[Drawn, Drawn]:
+def optimal_draws(form: SequenceForm) -> tuple[Drawn, Drawn]:
     """Ours and theirs, by the double oracle method: a forgetful side may use only its best replies so far.
 
     Each is valued against the best of all replies, so the value always lies between the two.
     """
-    duels = duel, duel.swapped()
+    duels = form, form.swapped()
     if not any(isinstance(each.ours, ForgetfulSide) for each in duels):
-        ours, theirs = optimal_plans(duel)
+        ours, theirs = optimal_plans(form)
         return Drawn.surely(ours), Drawn.surely(theirs)
     known = [
         [each.ours.best_reply([0] * each.ours.size)[1]] if isinstance(each.ours, ForgetfulSide) else []
         for each in duels
     ]
     while True:
-        small = _restricted(_restricted(duel, known[0]).swapped(), known[1]).swapped()
+        small = _restricted(_restricted(form, known[0]).swapped(), known[1]).swapped()
         draws = [
             _as_draw(found.plan, plans) for found, plans in zip(optimal_plans(small), known, strict=True)
         ]
@@ -163,12 +163,12 @@ def optimal_draws(duel: Duel) -> tuple[Drawn, Drawn]:
             plans.append(reply)
 
 
-def _restricted(duel: Duel, plans: Sequence[Plan]) -> Duel:
-    """The duel in which we pick one of these plans at the start. With none, we keep all our choices."""
+def _restricted(form: SequenceForm, plans: Sequence[Plan]) -> SequenceForm:
+    """The form in which we pick one of these plans at the start. With none, we keep all our choices."""
     if not plans:
-        return duel
-    rows = [{reply: -loss for reply, loss in enumerate(duel.losses(plan)) if loss} for plan in plans]
-    return Duel(Side.picking_one_of(len(plans)), duel.theirs, [{}, *rows])
+        return form
+    rows = [{reply: -loss for reply, loss in enumerate(form.losses(plan)) if loss} for plan in plans]
+    return SequenceForm(Side.picking_one_of(len(plans)), form.theirs, [{}, *rows])
 
 
 def _as_draw(found: Plan, plans: Sequence[Plan]) -> list[tuple[Exact, Plan]]:
