@@ -35,7 +35,8 @@ def random_limits(rng):
 
 def traced_by_both(position, **options):
     prolog, python = (position.trace(engine=engine, **options) for engine in ("prolog", "python"))
-    assert prolog.to_json() | {"engine": "", "seconds": 0} == python.to_json() | {"engine": "", "seconds": 0}
+    own = {"engine": "", "method": "", "seconds": 0}
+    assert prolog.to_json() | own == python.to_json() | own
     return prolog
 
 
