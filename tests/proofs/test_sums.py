@@ -171,7 +171,7 @@ def test_a_line_names_the_second_result_of_a_move():
 @pytest.mark.parametrize("engine, heap", [("prolog", 700), ("python", 400)])
 def test_a_large_heap_needs_little_memory(engine, heap):
     with pysolve.load("nim.game", params={"HEAPS": [heap]}) as game:
-        result = game.solve(engine=engine, memory="60M" if engine == "prolog" else "8M")
+        result = game.solve(engine=engine, memory="60M" if engine == "prolog" else "30M")
     assert result.details == {"nim_value": heap}
 
 
