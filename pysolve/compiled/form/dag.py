@@ -18,12 +18,20 @@ class Unsupported(Exception):
     """The game has no integer form. The message completes "it ..." or names the cause."""
 
 
+def require_words(*terms: "Term") -> None:
+    """Constants are folded without bound, so each is checked where it enters a node or a program."""
+    for term in terms:
+        if isinstance(term, int) and not SMALLEST <= term <= LARGEST:
+            raise Unsupported("its arithmetic may need more than 64 bits")
+
+
 class Node:
-    """`support` has a bit for each input that the node reads."""
+    """Its operands and its result fit a machine word. `support` has a bit for each input that it reads."""
 
     __slots__ = ("args", "data", "graph", "high", "low", "number", "op", "opposite", "support")
 
     def __init__(self, graph: "Graph", op: str, args: "tuple[Term, ...]", data: Any, low: int, high: int):
+        require_words(low, high, *args)
         self.graph, self.op, self.args, self.data, self.low, self.high = graph, op, args, data, low, high
         # Operands are always older than what is made of them.
         self.number = len(graph.nodes)
@@ -62,8 +70,6 @@ class Graph:
         key = (op, args, data)
         node = self.nodes.get(key)
         if node is None:
-            if low < SMALLEST or high > LARGEST:
-                raise Unsupported("its arithmetic may need more than 64 bits")
             node = self.nodes[key] = Node(self, op, args, data, low, high)
         return node
 

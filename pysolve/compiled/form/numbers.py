@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from .dag import LARGEST, SMALLEST, Node, Term, age, high, is_truth, low, make
+from .dag import LARGEST, SMALLEST, Node, Term, age, high, is_truth, low, make, require_words
 from .logic import both, either, every, negate, some
 
 # Longer sums and choices stay whole inside others, so that a chain of them takes linear time.
@@ -78,6 +78,8 @@ def remainder(top: Term, bottom: Term) -> Term:
         whole = quotient(top, bottom)
         if isinstance(whole, int) or bottom in (0, 1, -1):
             return minus(top, times(whole, bottom))
+    # The machine finds the quotient too, and dividing by -1 negates.
+    require_words(-low(top))
     return make("remainder", (top, bottom), None, min(0, low(bottom) + 1), max(0, high(bottom) - 1))
 
 

@@ -7,7 +7,7 @@ move and no ending holds. Each step of a block encloses the steps after it. Valu
 from dataclasses import dataclass
 from enum import IntEnum
 
-from .dag import Node, Term, needed
+from .dag import Node, Term, needed, require_words
 from .layout import Layout
 
 
@@ -104,6 +104,11 @@ class Program:
     images: list[tuple[Term, ...]]
     # Whether that relies on the file's word.
     assumes_symmetry: bool
+
+    def __post_init__(self) -> None:
+        for block in (*self.turns[0], *self.turns[1], *self.shared):
+            for step in block:
+                require_words(*terms_of(step))
 
 
 def terms_of(step: Step) -> tuple[Term, ...]:
