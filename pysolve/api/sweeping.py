@@ -65,6 +65,8 @@ def sweep(
     source, format = find_source(game, format, common)
     check_output(output, source)
     setups = _setups(common, params or {}, set or {})
+    # The rows already share out the cores.
+    keywords = keywords | {"jobs": 1}
     questions = [_Question(source, format, _for_format(setup, format), after, keywords) for setup in setups]
     rows: dict[int, SweepRow] = {}
 

@@ -40,6 +40,10 @@ def add_engine(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=int, metavar="N", help="use N cores (default: all of them)")
+
+
 def add_search(parser: argparse.ArgumentParser) -> None:
     """The engine, the algorithm, and the ways to cut a search short."""
     add_engine(parser)

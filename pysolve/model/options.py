@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+from pysolve.host.machine import cores
 from pysolve.model.errors import InputError, did_you_mean
 from pysolve.model.numbers import Exact, exact
 
@@ -16,6 +17,7 @@ CUTOFFS = ("equal", "strict")
 ORDERS = ("rules", "best", "worst")
 # These ask for something that only the textbook searches do.
 TREE_OPTIONS = ("depth", "keep", "threshold", "symmetry", "order", "think", "bounds")
+_MOST_THREADS = 256
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Options:
     think: float | None = None
     # The lowest and highest payoff, which let alpha-beta cut at chance nodes.
     bounds: tuple[Exact, Exact] | None = None
+    # Cores for one question. None means all of them.
+    jobs: int | None = None
     # The options that the user named.
     given: frozenset[str] = field(default=frozenset(), compare=False)
 
@@ -50,7 +54,7 @@ class Options:
         for name, allowed in choices.items():
             if given.get(name, allowed[0]) not in allowed:
                 raise InputError(f"there is no {name} {given[name]!r}", hint=f"choose {', '.join(allowed)}")
-        for name, least in (("depth", 0), ("keep", 1)):
+        for name, least in (("depth", 0), ("keep", 1), ("jobs", 1)):
             count = given.get(name, least)
             if not isinstance(count, int) or count < least:
                 raise InputError(f"{name} must be a whole number of at least {least}, not {count!r}")
@@ -67,6 +71,10 @@ class Options:
     @property
     def shapes_the_tree(self) -> bool:
         return bool(self.changed(TREE_OPTIONS))
+
+    @property
+    def threads(self) -> int:
+        return min(self.jobs or cores(), _MOST_THREADS)
 
     def as_in_a_lecture(self) -> "Options":
         """For a textbook search, `auto` means alphabeta."""

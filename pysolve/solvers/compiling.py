@@ -5,7 +5,6 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, cast
 
-from pysolve.host import machine
 from pysolve.model.errors import NotApplicable
 from pysolve.model.options import DEFAULT_ENGINE, FASTEST
 from pysolve.model.rules import Rules, Turn
@@ -35,7 +34,7 @@ def native(job: Job) -> Solver:
         raise NotApplicable(message, hint="pip install llvmlite, or leave out --engine native") from None
     load_llvm()
     program = compiled(job, PATIENT_STEPS if job.options.engine == FASTEST else MAX_STEPS)
-    return CompiledSolver(typed(job.game), program, NativeEngine(program, machine.cores()))
+    return CompiledSolver(typed(job.game), program, NativeEngine(program, job.options.threads))
 
 
 def in_prolog(job: Job, patient: bool = False) -> Solver:
@@ -44,7 +43,7 @@ def in_prolog(job: Job, patient: bool = False) -> Solver:
 
     program = compiled(job, PATIENT_STEPS if patient else QUICK_STEPS)
     return CompiledSolver(
-        typed(job.game), program, PrologEngine(program, job.game.definition.source, machine.cores())
+        typed(job.game), program, PrologEngine(program, job.game.definition.source, job.options.threads)
     )
 
 

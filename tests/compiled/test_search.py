@@ -88,7 +88,7 @@ def test_a_full_native_table_loses_time_but_no_truth(monkeypatch):
 
 @ENGINES
 def test_all_moves_on_several_cores(engine, monkeypatch):
-    monkeypatch.setattr("pysolve.host.machine.cores", lambda: 3)
+    monkeypatch.setattr("pysolve.model.options.cores", lambda: 3)
     monkeypatch.setattr("pysolve.compiled.prolog.engine._NODES_WORTH_SHARING", 0)
     with pysolve.load("mnk", params={"M": 4, "N": 3}) as game:
         expected = game.solve(engine="python", all_moves=True).moves

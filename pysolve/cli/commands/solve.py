@@ -1,13 +1,14 @@
 import argparse
 
 from pysolve.api.session import STANDING_IN
-from pysolve.cli.arguments import add_game, add_search, opened, search_keywords
+from pysolve.cli.arguments import add_game, add_jobs, add_search, opened, search_keywords
 from pysolve.cli.output import ANSWERED, LIMIT_REACHED, emit, warn
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
     add_search(parser)
+    add_jobs(parser)
     parser.add_argument("--all-moves", action="store_true", help="give the value of every move")
 
 

@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--csv and --json cannot both be printed", hint="-o FILE writes the CSV to a file")
     own = {name: getattr(args, name) for name in ("after", "output", "jobs", "cluster", "timeout", "memory")}
     try:
-        table = sweep(args.game, **load_keywords(args), **search_keywords(args), **own)
+        table = sweep(args.game, **load_keywords(args), **search_keywords(args) | own)
     except (KeyboardInterrupt, PysolveError) as stop:
         if (partial := getattr(stop, "table", None)) and partial.rows:
             _print(args, partial)
