@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from pysolve.coursework.assignment import Assignment
@@ -34,11 +34,20 @@ class Counterexample:
     algorithm: str | None = None
     moves: list[str] | None = None
     position: str | None = None
+    # The leaves that the search reads and the work does not, and the reverse. `text` names the same ones.
+    missed: list[str] = field(default_factory=list)
+    extra: list[str] = field(default_factory=list)
+    # The position as rows of cells from the top, "" for an empty one, if it is a board.
+    board: list[list[str]] | None = None
 
     @classmethod
-    def after(cls, moves: Sequence[str], text: str, position: str) -> "Counterexample":
+    def after(
+        cls, moves: Sequence[str], text: str, position: str, board: Sequence[Sequence[str]] | None = None
+    ) -> "Counterexample":
         where = f"After {describe_play(moves)}" if moves else "At the start"
-        return cls(clipped(f"{where}: {text}"), moves=list(map(str, moves)), position=clipped(position))
+        rows = [list(row) for row in board] if board else None
+        played = list(map(str, moves))
+        return cls(clipped(f"{where}: {text}"), moves=played, position=clipped(position), board=rows)
 
     def __str__(self) -> str:
         return "\n".join(filter(None, [self.text, self.position]))
@@ -59,6 +68,8 @@ class Mark:
     # From the roster, if there is one.
     id: str | None = None
     name: str | None = None
+    # Not graded, as the work can be read in more than one way. A person must mark it.
+    needs_review: bool = False
 
     @property
     def score(self) -> float:
@@ -78,7 +89,8 @@ class Mark:
         return "\n".join(lines + [f"Note: {remark}" for remark in self.remarks])
 
     def to_json(self) -> dict[str, Any]:
-        totals = {"score": self.score, "max_score": self.max_score, "feedback": self.feedback}
+        score = None if self.needs_review else self.score
+        totals = {"score": score, "max_score": self.max_score, "feedback": self.feedback}
         return {"student": self.student} | totals | asdict(self)
 
     @classmethod
@@ -86,10 +98,12 @@ class Mark:
         shown = plain["counterexample"]
         parts = [Part(**part) for part in plain["parts"]]
         example = shown and Counterexample(**shown)
-        return cls(plain["student"], parts, plain["mistakes"], plain["problem"], example, plain["remarks"])
+        mark = cls(plain["student"], parts, plain["mistakes"], plain["problem"], example, plain["remarks"])
+        return replace(mark, graded=False, needs_review=True) if plain.get("needs_review") else mark
 
     def __str__(self) -> str:
-        return f"{self.student}: {self.score:g} of {self.max_score:g}\n{self.feedback}"
+        score = f"{self.score:g} of {self.max_score:g}" if self.graded else "no score"
+        return f"{self.student}: {score}\n{self.feedback}"
 
 
 def part(assignment: Assignment, name: str, right: bool, share: float, detail: str) -> Part:
@@ -103,6 +117,11 @@ def part(assignment: Assignment, name: str, right: bool, share: float, detail: s
 def no_marks(assignment: Assignment, student: str, problem: str) -> Mark:
     parts = [Part(name, 0, weight, "") for name, weight in assignment.weights.items()]
     return Mark(student, parts, problem=clipped(problem))
+
+
+def for_review(assignment: Assignment, student: str, reason: str) -> Mark:
+    mark = no_marks(assignment, student, f"Left for a person to mark, as {reason}")
+    return replace(mark, graded=False, needs_review=True)
 
 
 def clipped(text: object) -> str:
