@@ -200,13 +200,16 @@ class Position:
         engine: str | None = None,
         timeout: float | None = None,
         memory: int | str | None = None,
+        quickest: bool = False,
     ) -> "Explanation":
         """Why this position has its value, or what is wrong with the move `why_not`.
 
         It goes `depth` moves down, or by default as far as fits on a screen.
         """
         with self._session.working(timeout, memory):
-            return questions.explaining.explain(self._session, self._place, depth, why_not, engine)
+            return questions.explaining.explain(
+                self._session, self._place, depth, why_not, engine, quickest=quickest
+            )
 
     def matrix(self, *, timeout: float | None = None, memory: int | str | None = None) -> "Table":
         """Every player's reduced strategies played against each other, with the equilibria."""

@@ -44,6 +44,11 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", type=int, metavar="N", help="use N cores (default: all of them)")
 
 
+def add_quickest(parser: argparse.ArgumentParser) -> None:
+    about = "the winner hurries and the loser delays; gives the number of moves to the end"
+    parser.add_argument("--quickest", action="store_true", help=about)
+
+
 def add_search(parser: argparse.ArgumentParser) -> None:
     """The engine, the algorithm, and the ways to cut a search short."""
     add_engine(parser)

@@ -39,6 +39,8 @@ class Options:
     bounds: tuple[Exact, Exact] | None = None
     # Cores for one question. None means all of them.
     jobs: int | None = None
+    # The winner hurries and the loser delays.
+    quickest: bool = False
     # The options that the user named.
     given: frozenset[str] = field(default=frozenset(), compare=False)
 

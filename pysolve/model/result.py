@@ -40,6 +40,10 @@ class Solution:
     # As the table of methods names it. None if a limit was reached before any began.
     method: str | None = None
     warnings: list[str] = field(default_factory=list)
+    # The moves to the end if the winner hurries and the loser delays. None in a draw, or if not proved.
+    distance: int | None = None
+    # The same for each of `moves`, counting that move.
+    distances: dict[Move, int | None] | None = None
 
     @property
     def value(self) -> Value | None:
@@ -58,6 +62,8 @@ class Solution:
             "best_move": self.best_move,
             "line": self.line,
             "moves": None if self.moves is None else _shown(self.moves),
+            "distance": self.distance,
+            "distances": self.distances,
             "assumes": self.assumes,
             "notes": self.notes,
             "warnings": self.warnings,

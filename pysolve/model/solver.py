@@ -38,6 +38,8 @@ class Answer:
     # Whoever chose the solver fills these in.
     engine: str = ""
     method: str = ""
+    # The moves to the end if the winner hurries and the loser delays, where proved. `line` then plays so.
+    distance: int | None = None
 
 
 class TrialOver(Exception):

@@ -50,6 +50,8 @@ class Line:
     ends: bool
     # Whether it is a forced win that no defence outlasts.
     is_longest: bool
+    # Whether it is also proved that no win is quicker.
+    is_quickest: bool = False
 
 
 @dataclass
@@ -103,7 +105,8 @@ class _Arguer:
         self._seat = mover(self._node) or 0
         values, traits = tuple(oracle.answer(start).values), start.rules.traits
         self._decisive = traits.wins_are_infinite and values in ((1, -1), (0, 0), (-1, 1))
-        self._quickest = QuickestWins(why_not or start) if self._decisive else None
+        unpaced = self._decisive and oracle.answer(why_not or start).distance is None
+        self._quickest = QuickestWins(why_not or start) if unpaced else None
         self._best = self._choice(start, self._node, 1) if isinstance(self._node, Turn) else None
         self._line = self._best_play(why_not or start)
         self._seen: set[tuple[State, int]] = set()
@@ -200,7 +203,8 @@ class _Arguer:
 
     def _choice(self, place: Place, node: Node, sign: int) -> Place:
         children = possible(place, node)
-        line = (self._quickest and self._quickest.line(place)) or self._oracle.answer(place).line
+        answer = self._oracle.answer(place)
+        line = (not answer.distance and self._quickest and self._quickest.line(place)) or answer.line
         # The solver's move serves the mover, which need not be what harms another player most.
         if sign > 0 or self._same_value(place, children[line[0]]):
             return children[line[0]]
@@ -212,6 +216,8 @@ class _Arguer:
 
     def _best_play(self, place: Place) -> Line:
         """The player does their best, and the others their worst to the player."""
+        if self._oracle.answer(place).distance:
+            return Line(list(self._oracle.solver.solve(place).line), True, is_longest=True, is_quickest=True)
         if self._quickest and (quickest := self._quickest.line(place)) is not None:
             return Line(quickest, ends=True, is_longest=True)
         if self._decisive and self._oracle.value(place, self._seat):

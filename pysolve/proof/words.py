@@ -41,12 +41,19 @@ def conclusions(argument: Argument) -> list[str]:
     if line.moves:
         start = f"After {argument.why_not}, " if argument.why_not else ""
         count = counted(len(line.moves), "move")
-        if line.is_longest:
-            step = argument.root.steps[0] if argument.why_not else argument.root
-            opening = f"{start}{_winner(argument, step.value)} wins within {count}"
+        step = argument.root.steps[0] if argument.why_not else argument.root
+        if line.is_longest and argument.decisive:
+            length = f"in {count}, and no sooner" if line.is_quickest else f"within {count}"
+            opening = f"{start}{_winner(argument, step.value)} wins {length}"
         else:
-            opening = f"{start}best play" if start else "Best play"
-            opening += f" ends the game in {count}" if line.ends else " begins"
+            # A line that merely keeps the value says nothing of how long the game must last.
+            rest = "line of best play is" if line.ends else "line of best play begins"
+            rest = (
+                f"play ends in {count} if the winner hurries and the loser delays"
+                if line.is_quickest
+                else f"one {rest}"
+            )
+            opening = start + rest if start else rest.capitalize()
         sentences.append(f"{opening}: {describe_play(line.moves)}.")
     if argument.assumes:
         claims = " and ".join(argument.assumes)

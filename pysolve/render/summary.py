@@ -16,10 +16,17 @@ def summary(solution: Solution) -> str:
         lines.append(f"best move: {solution.best_move}")
     if len(solution.line) > 1:
         lines.append(f"best play: {describe_play(solution.line)}")
+    if solution.distance:
+        lines.append(
+            f"distance: {counted(solution.distance, 'move')}, if the winner hurries and the loser delays"
+        )
     if solution.moves:
         width = max(map(len, solution.moves))
         lines.append(f"each move's value for {solution.to_move or solution.players[0]}:")
-        lines += [f"  {move:<{width}}  {show_value(value):>2}" for move, value in solution.moves.items()]
+        lengths = solution.distances if solution.distance or _any_searched(solution) else None
+        for move, value in solution.moves.items():
+            length = f"  in {counted(n, 'move')}" if lengths and (n := lengths[move]) else ""
+            lines.append(f"  {move:<{width}}  {show_value(value):>2}{length}")
     lines += solution.notes
     if solution.assumes:
         claims = " and ".join(_ASSUMPTIONS.get(claim, claim) for claim in solution.assumes)
@@ -27,6 +34,11 @@ def summary(solution: Solution) -> str:
     nodes = counted(solution.nodes, "node")
     method = f"{solution.engine}, {solution.algorithm}"
     return "\n".join([*lines, f"{solution.status} ({method}, {nodes}, {solution.seconds:.2f} s)"])
+
+
+def _any_searched(solution: Solution) -> bool:
+    """Every search knows the distance of a move that ends the game, which alone is not worth a column."""
+    return any(distance not in (None, 1) for distance in (solution.distances or {}).values())
 
 
 def verdict(solution: Solution) -> str:

@@ -18,7 +18,7 @@ from pysolve.solvers.runner import Runner
 # The general search gets this many positions before rules that are slow to compile are compiled.
 TRIAL_POSITIONS = 8192
 # A method that does not take one of these is left out of the plan.
-DEMANDS = TREE_OPTIONS
+DEMANDS = (*TREE_OPTIONS, "quickest")
 # A method that does not take one of these can still answer.
 _IDLE_OPTIONS = {
     "pure": "--pure has no effect here: it bears only on solving hidden or simultaneous moves",
@@ -69,6 +69,17 @@ def _face_up_in_python(job: Job) -> Solver:
     return Clairvoyant(lambda start: face_up_in_python(Runner(seeing, [_PYTHON_SEARCH, _MATRICES]), start))
 
 
+def _hurrying(job: Job) -> bool:
+    return job.options.quickest and _visible(job) and not _opens_at_once(job)
+
+
+def _quickest(engine: str, job: Job) -> Solver:
+    from pysolve.solvers.quickest import QuickestSolver
+
+    values = replace(job.options, engine=engine, quickest=False)
+    return QuickestSolver(job.game.rules, choose_solver(job.game, values))
+
+
 def _textbook(engine: str, make: Callable[[Job], Textbook]) -> list[Method]:
     row = partial(Method, engine, make=make, needs=_as_in_a_lecture)
     return [
@@ -90,6 +101,7 @@ _search = partial(
     becomes=("retrograde",),
     advice=compiling.native_hint_if_it_compiles,
 )
+_paced = partial(Method, kind="quickest", needs=_hurrying, algorithms=_EXACT, takes=("quickest",))
 _PYTHON_SEARCH = _search("python", make=making.python_search)
 _MATRICES = _mixed("matrix games", making.matrix_games, _at_once, _EXACT)
 
@@ -99,6 +111,8 @@ METHODS = (
     _mixed("sequence form", making.hidden, _hidden, becomes=("normal form", "pure strategies")),
     *_textbook("prolog", making.prolog_textbook),
     *_textbook("python", making.python_textbook),
+    _paced("prolog", make=partial(_quickest, "prolog")),
+    _paced("python", make=partial(_quickest, "python")),
     _sums("prolog", make=making.prolog_sums),
     _sums("python", make=making.python_sums),
     _compiled("native", make=compiling.native, pays=compiling.pays),
@@ -184,7 +198,13 @@ def _plan_or_refusal(game: LoadedGame, options: Options) -> list[Method]:
     if methods := plan(game, options):
         return methods
     job, algorithm, engine = Job(game, options), options.algorithm, f"the {options.engine} engine"
-    asked = "a limited or reordered search" if options.shapes_the_tree else engine
+    asked = (
+        "a limited or reordered search"
+        if options.shapes_the_tree
+        else "--quickest"
+        if options.quickest
+        else engine
+    )
     if algorithm == "clairvoyant":
         hint = "without it, each deal is solved with its hidden information face up"
         raise NotApplicable(f"{asked} cannot be combined with clairvoyance", hint=hint)
@@ -192,6 +212,9 @@ def _plan_or_refusal(game: LoadedGame, options: Options) -> list[Method]:
         raise hidden_information(asked if algorithm == "auto" else algorithm)
     if _opens_at_once(job):
         raise simultaneous_moves(asked if algorithm in _EXACT else algorithm)
+    if options.quickest and (options.shapes_the_tree or algorithm not in _EXACT):
+        other = asked if options.shapes_the_tree else algorithm
+        raise NotApplicable(f"--quickest needs an exact solver, so it cannot be combined with {other}")
     if options.shapes_the_tree and algorithm not in ("auto", *TEXTBOOK_ALGORITHMS):
         hint = f"choose {', '.join(TEXTBOOK_ALGORITHMS)}"
         raise NotApplicable(f"{algorithm} cannot limit or reorder its search", hint=hint)

@@ -41,6 +41,8 @@ ROUTES = {
     "python alphabeta": "two_ply --algorithm alphabeta --engine python",
     "python minimax": "two_ply --algorithm minimax --engine python",
     "python maxn": "two_ply --algorithm maxn --engine python",
+    "prolog quickest": "two_ply --quickest",
+    "python quickest": "grundy --quickest --engine python",
     "prolog sums": "grundy",
     "python sums": "grundy --engine python",
     "native compiled": "grundy --engine native",

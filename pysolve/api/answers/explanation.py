@@ -40,6 +40,12 @@ class Explanation:
         """The length of `line`, or None if it stops at chance or at a repeated position."""
         return len(self.line) if self._argument.line.ends else None
 
+    @property
+    def distance(self) -> int | None:
+        """The length of `line`, if it is proved that the winner hurries and the loser delays along it."""
+        line = self._argument.line
+        return len(line.moves) if line.is_quickest or (line.ends and not line.moves) else None
+
     def save(self, path: str | Path) -> None:
         """Draw the proof as .svg, .html, .tex, .tikz or .dot."""
         save(self._picture(), path)
@@ -55,6 +61,7 @@ class Explanation:
             "refutation": self.refutation,
             "line": self.line,
             "moves_to_end": self.moves_to_end,
+            "distance": self.distance,
             "assumes": list(argument.assumes),
             "depth": argument.depth,
             "proof": _step_json(argument.root),

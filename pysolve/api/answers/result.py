@@ -1,8 +1,10 @@
 """A solution that can show itself."""
 
 import time
+from contextlib import suppress
 from typing import Any
 
+from pysolve.model.errors import RuleError
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Value, exact
 from pysolve.model.place import Place
@@ -39,8 +41,12 @@ def result_of(place: Place, answer: Answer, started: float, replies: list[Answer
         floats, error = rounded(list(map(exact, values)), max(each.error for each in answers))
         values = list(floats)
     moves: dict[Move, Value] | None = None
+    distances: dict[Move, int | None] | None = None
     if replies is not None:
-        names = [child.move for child in place.children() if child.move is not None]
+        children = place.children()
+        names = [child.move for child in children if child.move is not None]
+        left = map(_distance, children, replies)
+        distances = {name: None if n is None else n + 1 for name, n in zip(names, left, strict=True)}
         moves = dict(zip(names, values[len(players) :], strict=True))
     return Result(
         players=players,
@@ -56,12 +62,22 @@ def result_of(place: Place, answer: Answer, started: float, replies: list[Answer
         best_move=answer.line[0] if answer.line else None,
         line=list(answer.line),
         moves=moves,
+        distance=_distance(place, answer),
+        distances=distances,
         error=error,
         assumes=sorted({claim for each in answers for claim in each.assumes}),
         notes=list(answer.notes),
         details=dict(answer.details),
         over=isinstance(node, End),
     )
+
+
+def _distance(place: Place, answer: Answer) -> int | None:
+    if answer.distance is None and not answer.line:
+        # A limited search may have stopped short of a fault here.
+        with suppress(RuleError):
+            return 0 if isinstance(place.node(), End) else None
+    return answer.distance
 
 
 def _outcome(answer: Answer, seat: int, traits: Traits) -> Outcome | None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from pysolve.api.answers.result import Result, result_of
-from pysolve.api.play.distance_to_win import Race
 from pysolve.api.play.playouts import best_by_playouts
 from pysolve.api.session import Session
 from pysolve.model.errors import InputError, LimitReached
@@ -17,6 +16,7 @@ from pysolve.model.refusals import hidden_information, simultaneous_moves
 from pysolve.model.rules import Simultaneous, mover
 from pysolve.model.search_options import TEXTBOOK_ALGORITHMS
 from pysolve.model.solver import Solver
+from pysolve.reference.race import Race
 from pysolve.solvers.plan import choose_solver, plan
 
 PROOF_SECONDS = 5.0

@@ -10,9 +10,14 @@ from pysolve.proof.argument import argue
 
 
 def explain(
-    session: Session, place: Place, depth: int | None, why_not: object | None, engine: str | None
+    session: Session,
+    place: Place,
+    depth: int | None,
+    why_not: object | None,
+    engine: str | None,
+    **keywords: object,
 ) -> Explanation:
-    solver = exact_solver(session, engine)
+    solver = exact_solver(session, engine, **keywords)
     asked = None if why_not is None else after(place, [why_not])
     if asked is not None and asked.parent is not place:
         hint = "--after makes the moves that come before it"

@@ -48,9 +48,9 @@ def load_certificate(path: str | Path) -> Certificate:
     return Certificate(read_certificate(path))
 
 
-def exact_solver(session: Session, engine: str | None) -> Solver:
+def exact_solver(session: Session, engine: str | None, **keywords: object) -> Solver:
     refuse_unseen_moves(session.rules)
-    return choose_solver(session, session.options(engine=engine))
+    return choose_solver(session, session.options(engine=engine, **keywords))
 
 
 def _game_words(session: Session) -> str:

@@ -1,7 +1,7 @@
 import argparse
 
 from pysolve.api.session import STANDING_IN
-from pysolve.cli.arguments import add_game, add_jobs, add_search, opened, search_keywords
+from pysolve.cli.arguments import add_game, add_jobs, add_quickest, add_search, opened, search_keywords
 from pysolve.cli.output import ANSWERED, LIMIT_REACHED, emit, warn
 
 
@@ -9,6 +9,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
     add_search(parser)
     add_jobs(parser)
+    add_quickest(parser)
     parser.add_argument("--all-moves", action="store_true", help="give the value of every move")
 
 

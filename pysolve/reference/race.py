@@ -15,11 +15,21 @@ from pysolve.reference.searches import OutOfTime
 
 
 class Race:
-    """The players in `team` try to reach an ending whose payoffs pass `goal`. What is learnt is kept."""
+    """The players in `team` try to reach an ending whose payoffs pass `goal`. What is learnt is kept.
 
-    def __init__(self, team: set[int], goal: Callable[[Sequence[Exact]], bool]) -> None:
+    The others may not delay by a move whose result is a `blunder`. `entering` hears of each position.
+    """
+
+    def __init__(
+        self,
+        team: set[int],
+        goal: Callable[[Sequence[Exact]], bool],
+        blunder: Callable[[Place], bool] | None = None,
+        entering: Callable[[], None] = lambda: None,
+    ) -> None:
         self._team = team
         self._goal = goal
+        self._blunder, self._entering = blunder, entering
         # The most moves that are known to be too few, and the fewest that are known to be enough.
         self._known: dict[State, tuple[float, float]] = {}
         self._deadline = inf
@@ -47,6 +57,26 @@ class Race:
                     break
         return list(choices)
 
+    def distance(self, place: Place) -> int:
+        """The fewest moves that are enough, where it is known that some number is."""
+        self._deadline = inf
+        while True:
+            too_few, enough = self._bounds(place)
+            if enough == too_few + 1:
+                return int(enough)
+            # A search that is too deep costs far more than one that is too shallow.
+            run(self._within(place, int(min(too_few + 1 + max(too_few, 0) // 8, (too_few + enough) / 2))))
+
+    def step(self, place: Place, left: int) -> Place:
+        """The result of a best move, from a place whose distance is one more than `left`."""
+        return next(
+            child
+            for child in place.children()
+            if run(self._within(child, left))
+            and not run(self._within(child, left - 1))
+            and not (self._blunder and self._blunder(child))
+        )
+
     def _bounds(self, place: Place) -> tuple[float, float]:
         return self._known.get(place.state, (-1, inf))
 
@@ -56,6 +86,7 @@ class Race:
         too_few, enough = self._bounds(place)
         if not too_few < moves < enough:
             return moves >= enough
+        self._entering()
         budget().tick()
         node = place.node()
         if isinstance(node, End):
@@ -65,7 +96,9 @@ class Race:
         ours = isinstance(node, Turn) and node.player in self._team
         forced = moves > 0 and not ours
         for child in place.children() if moves else ():
-            if (yield self._within(child, moves - 1)) == ours:
+            if (yield self._within(child, moves - 1)) != ours:
+                continue
+            if ours or not (self._blunder and self._blunder(child)):
                 forced = ours
                 break
         too_few, enough = self._bounds(place)
