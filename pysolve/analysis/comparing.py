@@ -28,6 +28,8 @@ class Comparison:
     random_plays: int = 0
     # The move names differ, so the games were compared by shape.
     renamed: bool = False
+    # If so, the shapes are alike for this many moves.
+    alike: float = 0
     notes: list[str] = field(default_factory=list)
 
 
@@ -38,8 +40,12 @@ def compare(
     limit: int = DEFAULT_POSITIONS,
     seed: int = 0,
     too_slow: Callable[[], bool] | None = None,
+    by_shape: bool = True,
 ) -> Comparison:
-    """Compare from the start, or from two positions. `names` are what messages call the two sides."""
+    """Compare from the start, or from two positions. `names` are what messages call the two sides.
+
+    Without `by_shape`, moves with other names are other moves.
+    """
     ours, theirs = (side if isinstance(side, Place) else Place.start(side) for side in (left, right))
     if len(ours.rules.players) != len(theirs.rules.players):
         players = [listed(place.rules.players) for place in (ours, theirs)]
@@ -52,7 +58,7 @@ def compare(
     try:
         for place, node in survey.visits():
             if isinstance(node, RuleError):
-                renaming = isinstance(node, Finding) and node.kind == "moves"
+                renaming = by_shape and isinstance(node, Finding) and node.kind == "moves"
                 if not (renaming and _compare_by_shape(both, place, (ours, theirs), limit, result)):
                     problems.add_fault(node, place)
                 break
@@ -103,7 +109,7 @@ def _compare_by_shape(
     likeness = compare_shapes(*starts, limit, adapt)
     if likeness.depth < math.inf and not (evidently and (likeness.apart or likeness.depth > depth)):
         return False
-    result.renamed, result.positions = True, likeness.positions
+    result.renamed, result.positions, result.alike = True, likeness.positions, likeness.depth
     result.complete = likeness.depth == math.inf and likeness.thorough and not _hidden(both)
     examples = [next((m for m in a if m not in b), a[0]) for a, b in ((ours, theirs), (theirs, ours))]
     result.notes.append(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pysolve.api.formats import SUFFIXES
 from pysolve.api.opening import find_source
 from pysolve.coursework.confinement import Limits
 from pysolve.model.definition import Setup
@@ -19,6 +20,8 @@ from pysolve.model.source import Source, read_source
 VERSION = 1
 MAX_TREES = 5000
 MAX_SECONDS = 86_400
+# The format of a reference game that is known only by the sample in a self-check.
+RECORD = "record"
 WEIGHTS: dict[str, dict[str, float]] = {
     "search": {"value": 4, "move": 3, "leaves": 3},
     "rules": {"moves": 4, "turns": 2, "endings": 4},
@@ -26,11 +29,12 @@ WEIGHTS: dict[str, dict[str, float]] = {
     "trace": {"value": 4, "leaves": 6},
 }
 _COMMON = ("version", "kind", "title", "weights", "partial", "file", "roster")
-_RUNNING = ("timeout", "memory", "output", "sandbox")
+_RUNNING = ("timeout", "memory", "output", "sandbox", "starter")
+_SEARCHING = ("algorithm", "cutoff", "value_for", "depth_limit", "extra_turns", "trees", "seed")
 _KEYS = {
-    "search": (*_RUNNING, "algorithm", "cutoff", "value_for", "depth_limit", "extra_turns", "trees", "seed"),
-    "rules": (*_RUNNING, "game", "params", "state", "positions", "seed"),
-    "strategy": (*_RUNNING, "game", "params", "state", "player", "positions"),
+    "search": (*_RUNNING, *_SEARCHING, "slip", "unpruned"),
+    "rules": (*_RUNNING, "game", "params", "state", "positions", "seed", "record"),
+    "strategy": (*_RUNNING, "game", "params", "state", "player", "positions", "slip"),
     "trace": ("exercises", "cutoff"),
 }
 
@@ -59,6 +63,12 @@ class Assignment:
     positions: int = 50_000
     # The index that `exercise` wrote.
     exercises: Source | None = None
+    # The share of the marks that a misnamed function or a swapped pair costs.
+    slip: float = 0.1
+    # The most that an alpha-beta search which never prunes can get, as a share of the marks.
+    unpruned: float = 1
+    # The texts that students were given to start from.
+    starters: tuple[str, ...] = ()
 
 
 def read_assignment(
@@ -111,6 +121,12 @@ def read_assignment(
         players=tuple([players] if isinstance(players, str) else map(str, players)),
         positions=table.number("positions", 50_000, 1, math.inf),
         exercises=_exercises(table, folder) if kind == "trace" else None,
+        slip=table.number("slip", 0.1, 0, 1, whole=False),
+        # A lecturer who has said how the marks are shared out gets just that.
+        unpruned=table.number(
+            "unpruned", 1 if table.values.keys() & {"weights", "partial"} else 0.5, 0, 1, False
+        ),
+        starters=_starters(table, folder) if "starter" in _KEYS[kind] else (),
     )
 
 
@@ -187,12 +203,25 @@ def _weights(table: _Table, kind: str) -> dict[str, float]:
 
 def _game(table: _Table, folder: Path, setup: Setup) -> tuple[Source, str]:
     name = table.text("game")
+    if record := table.text("record"):
+        if name:
+            raise table.error("record", "a record stands in for the game, so give only one of them")
+        return Source(table.source.name, record), RECORD
     if not name:
         raise table.error("kind", "this kind needs the reference game", 'write game = "FILE"')
     try:
         return find_source(folder / name if (folder / name).exists() else name, None, setup)
     except InputError as error:
         raise table.error("game", f"{name}: {error.message}", error.hint) from None
+
+
+def _starters(table: _Table, folder: Path) -> tuple[str, ...]:
+    named = table.get("starter", object, "a file or a list of files", lambda s: isinstance(s, str | list))
+    if named is None:
+        found = [path for suffix in (".py", *SUFFIXES) if (path := folder / f"starter{suffix}").is_file()]
+    else:
+        found = [folder / str(name) for name in ([named] if isinstance(named, str) else named)]
+    return tuple(read_source(path).text for path in found)
 
 
 def _exercises(table: _Table, folder: Path) -> Source:

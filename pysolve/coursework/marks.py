@@ -114,6 +114,23 @@ def part(assignment: Assignment, name: str, right: bool, share: float, detail: s
     return Part(name, weight if right else _tidy(earned), weight, detail)
 
 
+def scaled(mark: Mark, factor: float, why: str) -> Mark:
+    """The mark with each part's score multiplied, so that the parts still add up to it."""
+    parts = [
+        replace(each, score=_tidy(round(each.score * factor, 2)), detail=f"{each.detail}; {why}")
+        if each.score and factor < 1
+        else each
+        for each in mark.parts
+    ]
+    return replace(mark, parts=parts)
+
+
+def with_slip(assignment: Assignment, mark: Mark, mistake: str) -> Mark:
+    """The mark of work that was graded as it was meant, and not as it was asked for."""
+    why = f"less {100 * assignment.slip:g}% for the {mistake.replace('_', ' ')}"
+    return replace(scaled(mark, 1 - assignment.slip, why), mistakes=[*mark.mistakes, mistake])
+
+
 def no_marks(assignment: Assignment, student: str, problem: str) -> Mark:
     parts = [Part(name, 0, weight, "") for name, weight in assignment.weights.items()]
     return Mark(student, parts, problem=clipped(problem))
