@@ -4,6 +4,7 @@
             view_of/3,                  % +Text, +Seat, -View
             canonical_of/2,             % +Text, -Key
             parts_of/2,                 % +Text, -Positions
+            seat_and_state/2,           % +Text, -Reply
             shown/2                     % +Text, -Picture
           ]).
 :- set_module(base(system)).
@@ -12,6 +13,7 @@
 :- use_module('../games/positions', [ask_rules/2, estimate/3, node/2, parts/2, symmetric_key/2, view/3]).
 :- use_module(game, [loaded_module/1]).
 :- use_module(wire, [text_position/2]).
+:- autoload(terms, [term_tokens/2]).
 :- autoload(reports, [error_report/2]).
 
 /** <module> The rules, one position at a time, for solvers in Python
@@ -86,6 +88,15 @@ parts_of(Text, Replies) :-
     text_position(Text, Position),
     parts(Position, Parts),
     maplist(position_reply, Parts, Replies).
+
+%!  seat_and_state(+Text, -Reply) is det.
+%
+%   Reply is [Seat, Tokens]. Seat is null where the state says who moves.
+
+seat_and_state(Text, [Seat, Tokens]) :-
+    text_position(Text, at(Turn, State, _)),
+    ( Turn == ruled -> Seat = null ; Seat = Turn ),
+    term_tokens(State, Tokens).
 
 %!  shown(+Text, -Picture:string) is det.
 %

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from pysolve.model.errors import InputError, did_you_mean
+from pysolve.model.definition import Setup
+from pysolve.model.errors import InputError, NotApplicable, did_you_mean
 from pysolve.model.moves import Move, find_move, notation, split_terms
 from pysolve.model.place import Place
 from pysolve.model.rules import Turn, successors
@@ -15,6 +16,13 @@ def after(place: Place, moves: Iterable[object]) -> Place:
     for move in _each_move(moves):
         place = _step(place, move)
     return place
+
+
+def set_up(place: Place, setup: Setup) -> Place:
+    if place.rules.traits.hidden:
+        message = "with hidden information, what the players know depends on the moves that led here"
+        raise NotApplicable(message, hint="use after(), or load the game with another start")
+    return place.placed(place.rules.changed(place.state, setup))
 
 
 def _each_move(moves: Iterable[object]) -> Iterable[str]:

@@ -1,18 +1,19 @@
 """A position, and every question that can be asked of it. The work is done in `questions/`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pysolve.api import questions
 from pysolve.api.answers.result import Result
 from pysolve.api.answers.strategy import Strategy
-from pysolve.api.moving import after
+from pysolve.api.moving import after, set_up
 from pysolve.api.session import Session
+from pysolve.model.definition import Setup
 from pysolve.model.errors import describe_play
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
-from pysolve.model.place import Place
+from pysolve.model.place import Place, Placement
 from pysolve.model.rules import End, mover, successors
 
 if TYPE_CHECKING:
@@ -51,8 +52,20 @@ class Position:
 
     @property
     def played(self) -> list[Move]:
-        """The moves from the start of the game."""
-        return self._place.played()
+        """The moves from the start of the game, or from where `at` set it up."""
+        return [move for move in self._place.played() if not isinstance(move, Placement)]
+
+    @property
+    def state(self) -> Any:
+        """A .game position's variables by name, as `set=` takes them; or a Prolog position's term."""
+        return self._place.ask(self._session.rules.as_data)
+
+    def at(
+        self, *, set: Mapping[str, object] | None = None, state: object | None = None, turn: str | None = None
+    ) -> "Position":
+        """This position with some changes, given as to `load`. The game keeps its tables."""
+        with self._session.working():
+            return self._at(set_up(self._place, Setup(set=dict(set or {}), state=state, turn=turn)))
 
     def moves(self) -> list[Move]:
         """The legal moves, or chance's outcomes, in the rules' order."""
@@ -244,7 +257,7 @@ class Position:
         return self._session.rules.show(self._place.state)
 
     def __repr__(self) -> str:
-        where = f" after {describe_play(self.played)}" if self._place.parent else ""
+        where = f" after {describe_play(self._place.played())}" if self._place.parent else ""
         return f"<{type(self).__name__} {self._session.name}{where}>"
 
     def __eq__(self, other: object) -> bool:

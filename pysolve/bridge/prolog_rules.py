@@ -1,19 +1,20 @@
 """Rules that live in Prolog, behind the one protocol. A state is the text of a position."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import product
 from typing import Any
 
 from pysolve.bridge.codec import from_tokens, to_tokens
 from pysolve.bridge.worker import Worker
 from pysolve.model.definition import Setup
-from pysolve.model.errors import RuleError
+from pysolve.model.errors import PysolveError, RuleError
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, Traits, Turn, seat_named
 from pysolve.model.source import Source
+from pysolve.model.terms import Term
 
 _BATCH = 500
 _CACHED_NODES = 200_000
@@ -86,6 +87,29 @@ class PrologRules(Rules[str]):
 
     def show(self, state: str) -> str:
         return str(self.worker.call("nodes", "shown", state))
+
+    def as_data(self, state: str) -> Any:
+        return self._term_and_turn(state)[0]
+
+    def changed(self, state: str, setup: Setup) -> str:
+        setup.allow_only("state", "turn", kind="rules that run in Prolog")
+        term, turn = self._term_and_turn(state)
+        return self._start(_given_state(setup) or ["term", to_tokens(term)], setup.turn or turn)
+
+    def _term_and_turn(self, state: str) -> tuple[Any, str | None]:
+        """The user's own term, and the player to move unless that term tells."""
+        seat, tokens = self.worker.call("nodes", "seat_and_state", state)
+        term = from_tokens(tokens)
+        # An adapter may pair the user's term with the player.
+        if self.notes and isinstance(term, Term) and term.name == "-" and len(term.args) == 2:
+            for player in self.players:
+                with suppress(PysolveError):
+                    if self._start(["term", to_tokens(term.args[0])], player) == state:
+                        return term.args[0], player
+        return term, None if seat is None else self.players[seat]
+
+    def from_term(self, term: str) -> str:
+        return self._start(["text", term], None)
 
     def query(self, goal: str, bindings: Mapping[str, Any], limit: int) -> tuple[list[dict[str, Any]], str]:
         """The first answers to a goal, and what it printed."""

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from .tree import Domain, Game, Variable
-from .types import BOOL, INT, TupleType, Value
-from .values import cell_name, cells, show, show_domain
+from pysolve.model.rules import Square
+
+from .tree import Domain, Game, Rule, Variable
+from .types import BOOL, INT, NOTHING, TupleType, Type, Value, element_of
+from .values import ascending, cell_name, cells, show, show_domain
 
 _POINT = TupleType((INT, INT))
 _LONGEST_SIDE = 40
@@ -28,6 +30,15 @@ def _area(variable: Variable) -> Domain | None:
 
 def _sides(points: Sequence[Value]) -> list[range]:
     return [range(min(numbers), max(numbers) + 1) for numbers in zip(*points, strict=True)]
+
+
+def _points(value: Value, of: Type) -> Iterator[Value]:
+    if of == _POINT:
+        yield value
+    elif isinstance(of, TupleType):
+        yield from (point for pair in zip(value, of.parts, strict=True) for point in _points(*pair))
+    elif (element := element_of(of)) != NOTHING:
+        yield from (point for item in ascending(value, element) for point in _points(item, element))
 
 
 class Display:
@@ -56,6 +67,12 @@ class Display:
                 for point, label in self._marks(variable, entry):
                     marks[point] = marks.get(point, "") + self._symbols.get(label, label)
         return [[marks.get((x, y), "") for x in self._columns] for y in reversed(self._rows)]
+
+    def squares(self, rule: Rule, arguments: Sequence[Value]) -> list[Square]:
+        """The squares of the board that a move's arguments name."""
+        types = (element_of(binder.source.type) for binder in rule.binders)
+        points = (point for pair in zip(arguments, types, strict=True) for point in _points(*pair))
+        return [(self._rows[-1] - y, x - self._columns[0]) for x, y in points if (x, y) in self._points]
 
     def text(self, state: Sequence[Value]) -> str:
         lines = self._picture(board) if (board := self.board(state)) else []

@@ -10,12 +10,13 @@ The entry of a variable with axes is a tuple of its cells, in the order of `Vari
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import Literal, get_args
 
+from pysolve.model.definition import Setup
 from pysolve.model.errors import Location
 from pysolve.model.source import Source
 
@@ -299,6 +300,8 @@ class Game:
     # The source of the first two lines, and of each enum, let and state.
     declarations: tuple[str, ...]
     warnings: tuple[str, ...]
+    # A state with --set and --turn applied.
+    changed: Callable[[Sequence[Value], Setup], tuple[Value, ...]]
 
     @property
     def turn(self) -> Variable:

@@ -55,6 +55,21 @@ def show(value: Value, of: Type) -> str:
             return str(value)
 
 
+def as_python(value: Value, of: Type, hashable: bool = False) -> Value:
+    """A value as a user's program writes it: a member of an enum is its name, and a bag is a list."""
+    match of:
+        case EnumType(_, members):
+            return members[value]
+        case TupleType(parts):
+            return tuple(as_python(item, part, hashable) for item, part in zip(value, parts, strict=True))
+        case SetType(element):
+            return (frozenset if hashable else set)(as_python(item, element, True) for item in value)
+        case BagType(element):
+            return (tuple if hashable else list)(as_python(item, element, hashable) for item in value)
+        case IntType() | BoolType() | NoType():
+            return value
+
+
 def brief(value: Value, of: Type) -> str:
     """The same, cut to fit in a message."""
     text = show(value, of)

@@ -10,6 +10,25 @@ from pysolve.model.rules import Form, Node, Rules, State, successors
 T = TypeVar("T")
 
 
+class Placement(Move):
+    """Stands in a play where a position was set up by hand. No rules offer it, so it cannot be replayed."""
+
+    rules: Rules
+    state: State
+
+    @classmethod
+    def of(cls, rules: Rules, state: State) -> "Placement":
+        placement = cls(f"at({rules.as_term(state)})")
+        placement.rules, placement.state = rules, state
+        return placement
+
+    def state_in(self, twin: Rules) -> State:
+        return self.state if twin is self.rules else twin.from_term(self.rules.as_term(self.state))
+
+    def __reduce__(self) -> tuple[type[Move], tuple[str]]:
+        return Move, (str(self),)
+
+
 class Place:
     """A state of `rules`, linked to the place before it.
 
@@ -32,6 +51,11 @@ class Place:
 
     def child(self, move: Move, state: State) -> "Place":
         return Place(self.rules, state, self, move)
+
+    def placed(self, state: State) -> "Place":
+        """Any state of the same rules, which play need not reach."""
+        start = Place.start(self.rules)
+        return start if state == start.state else start.child(Placement.of(self.rules, state), state)
 
     def children(self) -> list["Place"]:
         return [self.child(move, state) for move, state in successors(self.node())]
@@ -81,7 +105,11 @@ class Place:
             place = place.parent
         state: Form = (place._twins or {}).get(twin, twin.initial)
         for place in reversed(pending):
-            results: dict[Move | None, State] = dict(successors(twin.node(state)))
+            results: dict[Move | None, State] = (
+                {place.move: place.move.state_in(twin)}
+                if isinstance(place.move, Placement)
+                else dict(successors(twin.node(state)))
+            )
             if place.move not in results:
                 hint = "this is a fault in pysolve; `pysolve check` shows the difference"
                 raise EngineError(f"the engines disagree on whether {place.move} is legal", hint=hint)

@@ -12,10 +12,14 @@ from pysolve.model.numbers import Exact
 
 # Hashable, equal only for the same position, and including whose turn it is.
 State = Any
+# A row from the top and a column from the left of `Rules.board`, counted from 0.
+Square = tuple[int, int]
 
 # The type of one form's states. Code that takes any rules leaves it out, which needs a newer TypeVar.
 if TYPE_CHECKING:
     import typing_extensions
+
+    from pysolve.model.definition import Setup
 
     Form = typing_extensions.TypeVar("Form", bound=Hashable, default=Any)
 else:
@@ -132,6 +136,37 @@ class Rules(ABC, Generic[Form]):
     def board(self, state: Form) -> Sequence[Sequence[str]] | None:
         """The position as rows of cells from the top, "" for an empty one, if it is a board."""
         return None
+
+    def touched(self, state: Form) -> dict[Move, list[Square]]:
+        """For each move, the squares that a person would point at to make it, in order.
+
+        Unless the rules know better, they are those that it changes, with the ones that it empties first.
+        """
+        before, found = self.board(state) or (), {}
+        for move, result in successors(self.node(state)):
+            changed = [
+                (bool(new), (row, column))
+                for row, cells in enumerate(zip(before, self.board(result) or (), strict=False))
+                for column, (old, new) in enumerate(zip(*cells, strict=False))
+                if old != new
+            ]
+            found[move] = [square for _, square in sorted(changed)]
+        return found
+
+    def as_data(self, state: Form) -> Any:
+        """The state as a user's program sees it."""
+        return state
+
+    def changed(self, state: Form, setup: "Setup") -> Form:
+        """The state with a user's `set`, `state` and `turn` applied."""
+        raise NotApplicable("positions of this game cannot be set up", hint="reach one with after()")
+
+    def as_term(self, state: Form) -> str:
+        """Text from which `from_term` of the game's Prolog form makes the same position."""
+        return str(state)
+
+    def from_term(self, term: str) -> Form:
+        raise NotApplicable("this form of the rules takes no position that was set up by hand")
 
 
 class BatchedRules(Rules[Form]):

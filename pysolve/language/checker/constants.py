@@ -17,6 +17,9 @@ _COMPILING = 200
 
 class Constants:
     def __init__(self) -> None:
+        self.renew()
+
+    def renew(self) -> None:
         self._steps_left = MAX_CONSTANT_STEPS
 
     def folded(self, expr: Expr) -> Expr:

@@ -1,6 +1,7 @@
 """Checking a whole file, one declaration after another."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from pysolve.model.definition import Setup
@@ -11,7 +12,8 @@ from ..inspection import bound
 from ..limits import MAX_PLAYERS
 from ..syntax import Syntax
 from ..tree import Const, Domain, Game, Variable
-from ..types import BOOL, NOTHING, EnumType, SetType, unify
+from ..types import BOOL, NOTHING, EnumType, SetType, Value, unify
+from ..values import cells
 from .expressions import Expressions
 from .options import assignments, option_syntax
 from .scope import Scope, Template
@@ -45,7 +47,7 @@ def check_game(syntax: Syntax, setup: Setup) -> Game:
             case kind:
                 assert kind == "stuck", kind
     _refuse_repeats(declarations)
-    file.change_start(setup)
+    initial = file.changed([start.entry for start in file.starts.values()], setup)
     stuck = [part.parts[1].text for part in declarations if part.kind == "stuck"]
     variables = tuple(start.variable for start in file.starts.values())
     holding = tuple(filter(None, symmetries))
@@ -54,7 +56,8 @@ def check_game(syntax: Syntax, setup: Setup) -> Game:
         parameters=parameters,
         players=checker.players,
         variables=variables,
-        initial=tuple(start.entry for start in file.starts.values()),
+        initial=initial,
+        changed=file.changed,
         moves=tuple(moves),
         chances=tuple(chances),
         endings=tuple(endings),
@@ -159,24 +162,30 @@ class _File:
                 scope.declare(name, start.variable)
                 self.starts[name.text] = start
 
-    def change_start(self, setup: Setup) -> None:
+    def changed(self, state: Sequence[Value], setup: Setup) -> tuple[Value, ...]:
         """Apply --set and --turn, and then check that every variable can hold its value."""
-        for target, value in assignments(setup.set):
+        self.checker.constants.renew()
+        starts = {
+            name: replace(start, cells=dict(cells(start.variable, entry)), written=dict(start.written))
+            for (name, start), entry in zip(self.starts.items(), state, strict=True)
+        }
+        for target, value in assignments(setup.set, {name: s.variable.type for name, s in starts.items()}):
             name = target.parts[0].text if target.parts else target.text
             if name not in self.starts:
                 listed = f"the state variables are {', '.join(self.starts)}"
                 raise target.error(
                     f"there is no state variable {name}", did_you_mean(name, self.starts) or listed
                 )
-            start, scope = self.starts[name], self.scope.snapshot()
+            start, scope = starts[name], self.scope.snapshot()
             # The names of the axes were free where the variable was declared, but may have been taken since.
             for taken in [word for pattern in start.patterns for word in _words(pattern)]:
                 scope.names.pop(taken, None)
             fill(start, value, scope, self.checker, chosen_cells(target, start, self.scope, self.checker))
         if setup.turn is not None:
-            self.starts["turn"].cells[()] = seat_named(setup.turn, self.checker.players.members)
-        for start in self.starts.values():
+            starts["turn"].cells[()] = seat_named(setup.turn, self.checker.players.members)
+        for start in starts.values():
             check_range(start)
+        return tuple(start.entry for start in starts.values())
 
     def _members(self, enum: EnumType, names: Sequence[Syntax]) -> None:
         for number, name in enumerate(names):

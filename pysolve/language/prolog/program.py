@@ -80,9 +80,12 @@ def _start(game: Game) -> Iterator[str]:
     yield "\n".join(clause(call("player", player)) for player in players)
     following = zip(players, players[1:] + players[:1], strict=True)
     yield "\n".join(clause(call("next_player", *both)) for both in following)
-    entries = (_entry(variable, entry) for variable, entry in zip(game.variables, game.initial, strict=True))
-    yield clause(call("initial", call("state", *entries)))
+    yield clause(call("initial", state_term(game, game.initial)))
     yield clause(call("to_move", call("state", "Turn", *"_" * (len(game.variables) - 1)), "Turn"))
+
+
+def state_term(game: Game, state: Sequence[object]) -> str:
+    return call("state", *map(_entry, game.variables, state))
 
 
 def _entry(variable: Variable, entry: object) -> Term:

@@ -5,18 +5,22 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
+from pysolve.model.definition import Setup
 from pysolve.model.errors import Location, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move, name_apart
 from pysolve.model.numbers import Exact, simplest
-from pysolve.model.rules import Chance, End, Node, Rules, Traits, Turn, winner_takes
+from pysolve.model.rules import Chance, End, Node, Rules, Square, Traits, Turn, winner_takes
 
 from ..display import Display
-from ..tree import Ending, Game
-from ..values import show
+from ..prolog.program import state_term
+from ..tree import Ending, Game, Rule, Variable
+from ..types import Value
+from ..values import as_python, cells, show
 from .images import imager, mirror
-from .program import RuleCode, State, compile_game
+from .program import Program, RuleCode, State, compile_game
 
 
 class GameRules(Rules[State]):
@@ -80,6 +84,34 @@ class GameRules(Rules[State]):
     def board(self, state: State) -> Sequence[Sequence[str]] | None:
         return self._display.board(state)
 
+    def touched(self, state: State) -> dict[Move, list[Square]]:
+        changed, bindings = super().touched(state), self.bindings(state)
+        return {move: self._display.squares(*bindings[move]) or changed[move] for move in changed}
+
+    def bindings(self, state: State) -> dict[Move, tuple[Rule, Sequence[Value]]]:
+        """The rule and the arguments that give each move, or each outcome of chance."""
+        if isinstance(self.node(state), End):
+            return {}
+        found: list[Any] = _enabled(self._binding.chances, state) or _enabled(self._binding.moves, state)
+        firsts: dict[tuple[Move, State], tuple[Rule, Sequence[Value]]] = {}
+        for move, result, rule, arguments in found:
+            firsts.setdefault((move, result), (rule, arguments))
+        return dict(zip(name_apart(move for move, _ in firsts), firsts.values(), strict=True))
+
+    def as_data(self, state: State) -> dict[str, Any]:
+        """`turn` is among the variables only where chance moves, as nothing else tells it there."""
+        first = 0 if isinstance(self.nodes([state])[0], Chance) else 1
+        return {
+            v.name: _as_data(v, entry) for v, entry in [*zip(self.game.variables, state, strict=True)][first:]
+        }
+
+    def changed(self, state: State, setup: Setup) -> State:
+        setup.allow_only("set", "turn", kind="a .game file")
+        return self.game.changed(state, setup)
+
+    def as_term(self, state: State) -> str:
+        return state_term(self.game, state)
+
     def mirrors(self) -> list[tuple[Location, Callable[[State], State]]]:
         """Each `symmetry` line, with what it makes of a state."""
         return [(each.at.location(), mirror(self.game, each.permutation)) for each in self.game.symmetries]
@@ -123,8 +155,24 @@ class GameRules(Rules[State]):
         return [imager(self.game, permutation) for permutation in ({}, *self.game.group)]
 
     @cached_property
+    def _binding(self) -> Program:
+        return compile_game(self.game, with_bindings=True)
+
+    @cached_property
     def _display(self) -> Display:
         return Display(self.game)
+
+
+def _as_data(variable: Variable, entry: Value) -> Any:
+    found = {
+        tuple(as_python(i, axis.type, True) for i, axis in zip(key, variable.axes, strict=True)): as_python(
+            value, variable.type
+        )
+        for key, value in cells(variable, entry)
+    }
+    if not variable.axes:
+        return found[()]
+    return {key[0]: value for key, value in found.items()} if len(variable.axes) == 1 else found
 
 
 def _enabled(rules: Sequence[RuleCode], state: State) -> list[tuple[Move, State]]:

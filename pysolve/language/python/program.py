@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import assert_never
+from typing import Any, assert_never
 
 from pysolve.model.moves import Move
 
@@ -15,7 +15,7 @@ from .expressions import Coder
 
 State = tuple[Value, ...]
 # Adds each enabled binding of a rule, with its result, to a list. Entries may repeat.
-RuleCode = Callable[[State, list[tuple[Move, State]]], None]
+RuleCode = Callable[[State, list[Any]], None]
 _REMEMBERED_NAMES = 2**16
 
 
@@ -29,8 +29,13 @@ class Program:
     view: Callable[[State, int], Value] | None
 
 
-def compile_game(game: Game) -> Program:
-    writer = _Writer(game)
+def _namer(rule: Rule) -> Callable[..., Move]:
+    return lru_cache(maxsize=_REMEMBERED_NAMES)(lambda *arguments: move_name(rule, arguments))
+
+
+def compile_game(game: Game, with_bindings: bool = False) -> Program:
+    """`with_bindings` adds the rule and its arguments to each entry that a `RuleCode` makes."""
+    writer = _Writer(game, with_bindings)
     endings = [writer.ending(ending) for ending in game.endings]
     chances = [writer.rule(rule, by_chance=True) for rule in game.chances]
     moves = [writer.rule(rule, by_chance=False) for rule in game.moves]
@@ -49,13 +54,9 @@ def _indented(lines: Iterable[str], levels: int = 1) -> Iterator[str]:
     return ("    " * levels + line for line in lines)
 
 
-def _namer(rule: Rule) -> Callable[..., Move]:
-    return lru_cache(maxsize=_REMEMBERED_NAMES)(lambda *arguments: move_name(rule, arguments))
-
-
 class _Writer:
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, with_bindings: bool) -> None:
+        self.game, self._with_bindings = game, with_bindings
         self.coder = Coder()
         self._variables = [self.coder.name(variable) for variable in game.variables]
         self._unpack = f"{', '.join(self._variables)}, = state"
@@ -100,7 +101,8 @@ class _Writer:
         given = [*self._variables, me, you, *self._locals(rule.binders)]
         body = coder.define(given, self._body(rule.body, me if by_chance else you))
         name = f"{coder.constant(_namer(rule))}({', '.join(arguments)})"
-        lines += _indented([f"found.append(({name}, {body}({', '.join(given)})))"], len(arguments))
+        binding = f", {coder.constant(rule)}, [{', '.join(arguments)}]" * self._with_bindings
+        lines += _indented([f"found.append(({name}, {body}({', '.join(given)}){binding}))"], len(arguments))
         return coder.define(["state", "found"], lines)
 
     def _locals(self, binders: Sequence[Binder]) -> list[str]:

@@ -32,6 +32,7 @@ test(a_view, View == "seen(second,_)") :- view_of("0-s", 1, View).
 test(symmetric_positions, all(Text == ["0-s", "0-mirrored(s)"])) :-
     canonical_of("0-s", Key), member(Text, ["0-s", "0-mirrored(s)", "1-s", "0-l"]), canonical_of(Text, Key).
 test(parts, Parts == [position(at(0, l, [])), position(at(0, r, []))]) :- parts_of("1-s", Parts).
+test(a_seat_and_a_state, Reply == [1, [["a", "l"]]]) :- seat_and_state("1-l", Reply).
 test(pictures, all(Picture == ["root", "l"])) :- member(Text, ["0-s", "1-l"]), shown(Text, Picture).
 
 test(a_state, Tokens == [["a", "s"]]) :- state_of("0-s", Tokens).
