@@ -9,7 +9,15 @@ def start() -> int:
         from pysolve.cli.main import main
     except KeyboardInterrupt:
         return 130
-    return main()
+    from pysolve.host.inside import leave
+    from pysolve.host.watchdog import work_is_aside
+
+    status = main()
+    if work_is_aside():
+        # A compilation that a limit or Ctrl-C left behind is not worth waiting for.
+        sys.stdout.flush()
+        leave(status)
+    return status
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [append/3]).
 :- use_module('../games/positions', [last_asked/1, played/2]).
-:- use_module('../games/tables', [nodes_entered/1]).
+:- use_module('../games/tables', [nodes_entered/1, taken_bounds/1]).
 :- use_module(wire, [write_json/2]).
 :- autoload(reports, [error_report/2]).
 
@@ -13,7 +13,8 @@
 A request is the term request(File, Name, Arguments, StackLimit). It
 calls Name in the module of File, in this folder, with one more argument
 for the reply. Each message back is a line of JSON: ["ok", Reply],
-["error", Report] or ["progress", Positions].
+["error", Report] or ["progress", [Positions, Bounds]], with Bounds as in
+taken_bounds/1.
 */
 
 :- dynamic channel/1, started_at/1.
@@ -67,6 +68,7 @@ respond(request(File, Name, Arguments, StackLimit)) :-
     nodes_entered(Nodes),
     retractall(started_at(_)),
     assertz(started_at(Nodes)),
+    taken_bounds(_),
     set_prolog_flag(stack_limit, StackLimit),
     set_prolog_flag(table_space, StackLimit),
     catch(answered(File, Name, Arguments), Error, complain(Error)).
@@ -76,7 +78,9 @@ answered(File, Name, Arguments) :-
     append(Arguments, [Reply], All),
     Goal =.. [Name|All],
     (   call(Module:Goal)
-    ->  send(["ok", Reply])
+    ->  nodes_entered(Total),
+        ( started_at(Total) -> true ; report_progress(Total) ),
+        send(["ok", Reply])
     ;   throw(error(determinism_error(Module:Name, det, fail, guard), _))
     ).
 
@@ -117,7 +121,15 @@ send(Message) :-
     nl(Out),
     flush_output(Out).
 
+% The first few are all told, in case a rule never returns.
 games_tables:on_progress(Total) :-
+    get_time(Now),
+    \+ ( Total > 16, nb_current(bridge_reported_at, Then), abs(Now - Then) < 0.02 ),
+    nb_setval(bridge_reported_at, Now),
+    report_progress(Total).
+
+report_progress(Total) :-
     started_at(Before),
     Positions is Total - Before,
-    send(["progress", Positions]).
+    taken_bounds(Bounds),
+    send(["progress", [Positions, Bounds]]).

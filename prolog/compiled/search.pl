@@ -7,7 +7,7 @@
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
 :- autoload(library(lists), [reverse/2]).
-:- use_module('../games/tables', [count_nodes/1]).
+:- use_module('../games/tables', [count_nodes/1, note_bounds/4]).
 :- use_module(table, [new_table/2, recalled/3, remember/3, table_count/2]).
 
 /** <module> MTD: null-window alpha-beta over a game in its integer form
@@ -80,6 +80,8 @@ narrow(Low0, High0, Goal, Steps, State, Value) :-
     ->  Low = Bound, High = High0
     ;   Low = Low0, High = Bound
     ),
+    Mover is State /\ 1,
+    note_bounds(State, Mover, Low, High),
     (   Steps > 1
     ->  Next is max(Bound, Low + 1)
     ;   Next is (Low + High + 1) div 2

@@ -8,7 +8,7 @@
 :- use_module(contract, [par/1, seats/1, win_lose_draw/0]).
 :- use_module(faults, [refuse/1]).
 :- use_module(positions, [ended/2, node/2, symmetric_key/2]).
-:- use_module(tables, [count_node/0, forget_table/1, table_named/2]).
+:- use_module(tables, [count_node/0, forget_table/1, note_bounds/4, table_named/2]).
 
 /** <module> The default search: MTD, null windows over a transposition table of bounds
 
@@ -63,20 +63,25 @@ solved_for(Position, Seat, Value, Choice) :-
     ->  Unknown = bounds(-1, 1, any)
     ;   Unknown = bounds(-1.0Inf, 1.0Inf, any)
     ),
-    catch(settle(search(Table, Seat, Unknown), Position, 1, Value, Choice),
+    catch(settle(root, search(Table, Seat, Unknown), Position, 1, Value, Choice),
           Error,
           ( forget_table(bounds(Seat)), throw(Error) )).
 
-settle(Search, Position, Step, Value, Choice) :-
+settle(Level, Search, Position, Step, Value, Choice) :-
     symmetric_key(Position, Key),
     known(Search, Key, bounds(Low, High, Chosen)),
+    (   Level == root, Step > 1
+    ->  arg(2, Search, Seat),
+        note_bounds(position(Position), Seat, Low, High)
+    ;   true
+    ),
     (   Low == High
     ->  Value = Low,
         Choice = Chosen
     ;   next_goal(Low, High, Step, Goal),
         test(Search, Position, Goal, _, _),
         Wider is 2 * Step,
-        settle(Search, Position, Wider, Value, Choice)
+        settle(Level, Search, Position, Wider, Value, Choice)
     ).
 
 % The goal lies above Low and at or below High, so either answer makes progress.
@@ -163,7 +168,7 @@ expected([], _, Sum, Sum).
 expected([Probability-(_-Next)|Outcomes], Search, Sum0, Sum) :-
     (   Probability =:= 0
     ->  Sum1 = Sum0
-    ;   settle(Search, Next, 1, Value, _),
+    ;   settle(inner, Search, Next, 1, Value, _),
         Sum1 is Sum0 + Probability * Value
     ),
     expected(Outcomes, Search, Sum1, Sum).

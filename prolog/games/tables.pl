@@ -6,7 +6,9 @@
             table_entries/1,            % -Count
             count_node/0,
             count_nodes/1,              % +Count
-            nodes_entered/1             % -Count
+            nodes_entered/1,            % -Count
+            note_bounds/4,              % +Position, +Seat, +Low, +High
+            taken_bounds/1              % -Bounds
           ]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
@@ -76,9 +78,27 @@ count_nodes(Count) :-
     nodes_entered(Before),
     After is Before + Count,
     nb_setval(games_nodes, After),
-    (   Before >> 13 =:= After >> 13
+    (   Before >> 4 =:= After >> 4,
+        After > 16
     ->  true
     ;   forall(on_progress(After), true)
+    ).
+
+%!  note_bounds(+Position, +Seat, +Low, +High) is det.
+%!  taken_bounds(-Bounds) is det.
+%
+%   A search has proved that Seat can guarantee from Low to High at its
+%   root. Bounds is the latest [Position, Seat, Low, High] that has not
+%   been taken, or [].
+
+note_bounds(Position, Seat, Low, High) :-
+    nb_setval(games_bounds, [Position, Seat, Low, High]).
+
+taken_bounds(Bounds) :-
+    (   nb_current(games_bounds, Noted)
+    ->  nb_setval(games_bounds, []),
+        Bounds = Noted
+    ;   Bounds = []
     ).
 
 %!  nodes_entered(-Count) is det.

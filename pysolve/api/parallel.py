@@ -24,11 +24,13 @@ def run_tasks(
     cluster: str | None = None,
     timeout: float | None = None,
     memory: int | str | None = None,
+    needs: int = 1,
 ) -> Iterator[Iterator[tuple[int, Value | PysolveError]]]:
     """Give `(index, function(tasks[index]))` as each finishes. Leaving the block stops all the work.
 
     `function` belongs to an importable module, and tasks and values are picklable. A task that fails
-    gives its error in place of a value. `timeout` and `memory` limit each task.
+    gives its error in place of a value. `timeout` limits each task, and `memory` all that run at once on
+    this machine. A task `needs` so many bytes for certain, so fewer than `jobs` may run.
     """
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"jobs must be a whole number of at least 1, not {jobs!r}")
@@ -38,7 +40,7 @@ def run_tasks(
         seconds = None if timeout is None and math.isinf(each.timeout) else each.timeout
         work = [Job(function, task, seconds, each.memory) for task in tasks]
     if cluster is None:
-        running = run_locally(work, jobs or cores())
+        running = run_locally(work, min(jobs or cores(), each.memory // needs))
     else:
         from pysolve.api.cluster import run_on_cluster
 

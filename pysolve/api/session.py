@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 from pysolve.bridge.installation import find_prolog
 from pysolve.bridge.prolog_rules import PrologRules
 from pysolve.host.locks import PatientLock
+from pysolve.host.watchdog import Overrun
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.errors import EngineError, NotApplicable, RuleError
 from pysolve.model.limits import Budget, limited
@@ -105,7 +106,12 @@ class Session:
     def working(self, timeout: float | None = None, memory: int | str | None = None) -> Iterator[Budget]:
         """Answer one question, under its limits, while other threads wait."""
         with limited(timeout, memory) as budget, self._lock:
-            yield budget
+            try:
+                yield budget
+            except (Overrun, KeyboardInterrupt, MemoryError):
+                # These come at any moment, and may leave a table half written.
+                self.forget()
+                raise
 
     def close(self) -> None:
         """Free processes and tables. They come back if the game is used again."""

@@ -7,6 +7,7 @@ from typing import Any
 from pysolve.bridge.codec import Atom
 from pysolve.bridge.prolog_rules import PrologRules
 from pysolve.model.errors import RuleError
+from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import simplest
 from pysolve.model.place import Place
@@ -27,6 +28,7 @@ class PrologSolver(Solver):
 
     def solve(self, place: Place) -> Answer:
         with self._rules.searching_from(place) as position:
+            budget().bounds.begin(place, position, self._claims())
             return self._answers([position], "whole")[0]
 
     def solve_each(self, places: Sequence[Place]) -> list[Answer]:
@@ -59,5 +61,8 @@ class PrologSolver(Solver):
             algorithm=method,
             status="approximate" if error else "exact",
             error=simplest(error),
-            assumes=["symmetry"] if self._rules.traits.symmetry else [],
+            assumes=self._claims(),
         )
+
+    def _claims(self) -> list[str]:
+        return ["symmetry"] if self._rules.traits.symmetry else []

@@ -28,8 +28,8 @@ class Transport(Protocol):
     @property
     def alive(self) -> bool: ...
 
-    def ask(self, request: str, progress: Callable[[int], None]) -> tuple[str, Any]:
-        """The kind of reply and its content. Meanwhile `progress` hears the positions entered so far."""
+    def ask(self, request: str, progress: Callable[[Any], None]) -> tuple[str, Any]:
+        """The kind of reply and its content. Meanwhile `progress` hears each report of progress."""
 
     def stop(self) -> None: ...
 
@@ -39,7 +39,7 @@ class PipeTransport(Child):
         super().__init__(launch, "the Prolog worker", _HINT)
         self.name = name
 
-    def ask(self, request: str, progress: Callable[[int], None]) -> tuple[str, Any]:
+    def ask(self, request: str, progress: Callable[[Any], None]) -> tuple[str, Any]:
         limits = budget()
         self.send(request.encode(), limits)
         while True:

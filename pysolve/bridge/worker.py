@@ -126,8 +126,11 @@ def _ask(transport: Transport, request: Request) -> tuple[str, Any]:
     parts = (Atom(file), Atom(name), arguments, limits.memory)
     counted = 0
 
-    def progress(positions: int) -> None:
+    def progress(report: list[Any]) -> None:
         nonlocal counted
+        positions, bounds = report
+        if bounds:
+            limits.bounds.prove(*bounds)
         limits.tick(positions - counted)
         counted = positions
 

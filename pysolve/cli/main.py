@@ -13,6 +13,7 @@ from pysolve.cli.progress import terminal_watcher
 from pysolve.host.console import READER_GONE, discard_output, prepare_streams, reader_has_gone
 from pysolve.model.errors import InputError, LimitReached, PysolveError, did_you_mean, reason_of
 from pysolve.model.limits import limited
+from pysolve.model.numbers import counted
 
 COMMANDS = {
     "solve": "find each player's value and a best move",
@@ -74,14 +75,21 @@ def _run(words: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
     args = parser.parse_args(words[1:])
     timeout = math.inf if name in _LIMITED_BY_TASK else getattr(args, "timeout", None)
+    limits = None
     try:
-        with terminal_watcher() as watcher, limited(timeout, getattr(args, "memory", None), watcher):
+        with (
+            terminal_watcher() as watcher,
+            limited(timeout, getattr(args, "memory", None), watcher) as limits,
+        ):
             return int(command.run(args))
     except LimitReached as limit:
+        nodes = limits.positions if limits else 0
         warn(str(limit))
+        if nodes:
+            warn(f"stopped after {counted(nodes, 'node')}")
         if args.json:
             unsolved = {"method": None, "warnings": []} if name == "solve" else dict[str, object]()
-            print_json({"status": "unknown", "reason": limit.message, **unsolved})
+            print_json({"status": "unknown", "reason": limit.message, "nodes": nodes, **unsolved})
         return LIMIT_REACHED
 
 

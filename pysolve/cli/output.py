@@ -6,6 +6,7 @@ import sys
 from typing import Any, Protocol
 
 from pysolve.cli.progress import clear_progress
+from pysolve.host.watchdog import unwatched
 
 ANSWERED = 0
 FAULT_FOUND = 1
@@ -33,10 +34,12 @@ def print_json(content: dict[str, Any]) -> None:
 
 
 def say(text: str) -> None:
-    clear_progress()
-    print(text)
+    with unwatched():
+        clear_progress()
+        print(text)
 
 
 def warn(text: str) -> None:
-    clear_progress()
-    print(text, file=sys.stderr)
+    with unwatched():
+        clear_progress()
+        print(text, file=sys.stderr)

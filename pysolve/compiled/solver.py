@@ -43,6 +43,7 @@ class CompiledSolver(Solver):
         self._key, self._canonical = program.layout.key, canonical_form(program)
 
     def solve(self, place: Place) -> Answer:
+        budget().bounds.begin(place, self._key(place.state_in(self._rules)), self.assumes)
         return self._answers([place], whole_line=True)[0]
 
     def solve_each(self, places: Sequence[Place]) -> list[Answer]:

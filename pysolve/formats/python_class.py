@@ -9,9 +9,9 @@ from itertools import product
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
-from pysolve.host.watchdog import watched
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.errors import InputError, LimitReached, Location, PysolveError, RuleError
+from pysolve.model.limits import under_some_limits
 from pysolve.model.moves import name_apart, notation
 from pysolve.model.numbers import Exact, exact, show_value
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Traits, Turn, winner_takes
@@ -232,7 +232,8 @@ def _hashable(key: T) -> T:
 def _guarded(call: Callable[[], T], game: object, method: str = "__init__") -> T:
     """Turn an exception in the user's code into an error at the user's line."""
     try:
-        return watched(call)
+        with under_some_limits():
+            return call()
     except (_Fault, LimitReached, MemoryError):
         raise
     except (Exception, SystemExit) as error:

@@ -84,7 +84,7 @@ def _solve_in_floats(
     factors = [factor for row in rows for factor in row.values()]
     # HiGHS drops factors that are too small for it, with a warning that does not matter to a proposal.
     highs.addRows(len(rows), lower, upper, cells, starts, list(chain(*rows)), factors)
-    highs.run()
+    budget().wait_for(highs.run)
     if highs.getModelStatus() == HighsModelStatus.kTimeLimit:
         raise budget().out_of_time()
     if highs.getModelStatus() != HighsModelStatus.kOptimal:

@@ -37,6 +37,6 @@ def end_on_flood() -> None:
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
 
 
-def leave() -> NoReturn:
+def leave(status: int = 0) -> NoReturn:
     """At once, past any handler of a user's or of pyswip's."""
-    os._exit(0)
+    os._exit(status)

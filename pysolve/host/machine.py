@@ -33,6 +33,18 @@ def total_memory(root: str = "/") -> float:
     return min(sizes)
 
 
+def address_space() -> tuple[float, int]:
+    """The limit that `ulimit -v` sets, and if there is one, how much of it is in use."""
+    with suppress(ImportError, AttributeError, OSError):
+        if sys.platform != "win32":
+            import resource
+
+            most = resource.getrlimit(resource.RLIMIT_AS)[0]
+            if most != resource.RLIM_INFINITY:
+                return most, int(psutil.Process().memory_info().vms) if (psutil := _psutil()) else 0
+    return math.inf, 0
+
+
 def cores(root: str = "/") -> int:
     """How many processors this process may use."""
     count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -11,7 +11,7 @@ import traceback
 from base64 import b64decode, b64encode
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -23,6 +23,8 @@ from pysolve.model.limits import Budget, limited
 
 POLL_SECONDS = 0.1
 _ATTEMPTS = 2
+# With less, a process would spend its share on starting.
+_LEAST_SHARE = 2**26
 
 
 class Job(NamedTuple):
@@ -33,7 +35,30 @@ class Job(NamedTuple):
 
 
 def run_locally(jobs: Sequence[Job], processes: int) -> Generator[tuple[int, Any] | None, None, None]:
-    """Each job's index and outcome, and None now and then while all are busy."""
+    """Each job's index and outcome, and None now and then while all are busy.
+
+    Jobs that run at once divide the memory limit. One that needs more than its share runs again, alone.
+    """
+    processes = max(1, min(processes, len(jobs), *(job.memory // _LEAST_SHARE for job in jobs[:1])))
+    cramped: list[int] = []
+    with closing(_run([job._replace(memory=job.memory // processes) for job in jobs], processes)) as running:
+        for finished in running:
+            if finished and finished.memory_ran_out and processes > 1:
+                cramped.append(finished.number)
+            else:
+                yield finished and (finished.number, finished.outcome)
+    for index in cramped:
+        with closing(_run([jobs[index]], 1)) as running:
+            yield from (finished and (index, finished.outcome) for finished in running)
+
+
+class _Finished(NamedTuple):
+    number: int
+    outcome: Any
+    memory_ran_out: bool
+
+
+def _run(jobs: Sequence[Job], processes: int) -> Generator[_Finished | None, None, None]:
     waiting = deque(range(len(jobs)))
     attempts: Counter[int] = Counter()
     workers: list[_Worker] = []
@@ -52,15 +77,15 @@ def run_locally(jobs: Sequence[Job], processes: int) -> Generator[tuple[int, Any
                 yield None
             for worker, index in compress(busy, ready):
                 try:
-                    outcome = worker.take()
+                    outcome, memory_ran_out = worker.take()
                 except EngineError as death:
-                    outcome = death
+                    outcome, memory_ran_out = death, False
                     worker.stop()
                     workers.remove(worker)
                     if attempts[index] < _ATTEMPTS:
                         waiting.appendleft(index)
                         continue
-                yield index, outcome
+                yield _Finished(index, outcome, memory_ran_out)
     finally:
         for worker in workers:
             worker.stop()
@@ -88,19 +113,22 @@ class _Worker(Child):
 
 
 def _outcome(request: bytes) -> bytes:
+    limits = None
     try:
         job = pickle.loads(request)
-        with limited(job.timeout, job.memory):
-            return pickle.dumps(job.function(job.task))
+        with limited(job.timeout, job.memory) as limits:
+            value = job.function(job.task)
+        return pickle.dumps((value, limits.memory_ran_out))
     except PysolveError as error:
-        return pickle.dumps(error)
+        failure = error
     except OSError as error:
         message = f"the system refused a worker: {error.strerror or error}"
-        return pickle.dumps(EngineError(message, hint="the disk or the temporary folder may be full"))
+        failure = EngineError(message, hint="the disk or the temporary folder may be full")
     except Exception as error:
         traceback.print_exc()
         hint = "please report it; PYSOLVE_DEBUG=1 shows where it happened"
-        return pickle.dumps(EngineError(f"a fault in a worker: {type(error).__name__}: {error}", hint=hint))
+        failure = EngineError(f"a fault in a worker: {type(error).__name__}: {error}", hint=hint)
+    return pickle.dumps((failure, bool(limits and limits.memory_ran_out)))
 
 
 if __name__ == "__main__":

@@ -1,100 +1,195 @@
-"""The time and memory limits, for a user's Python code that never looks at them."""
+"""Limits and Ctrl-C, for work that never looks at them. The model's limits read this file.
 
+Python code is interrupted from a thread that watches it. A long call into a library cannot be, so it
+runs aside, where it can be left behind.
+"""
+
+import atexit
 import ctypes
 import os
+import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from types import FrameType
 from typing import TypeVar
 
 from pysolve.host.machine import resident_bytes
-from pysolve.model.errors import LimitReached
-from pysolve.model.limits import Budget, budget
 
 T = TypeVar("T")
-_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_BETWEEN_LOOKS = 0.05
+# Work gets this long to notice a limit and stop by itself: in processor time, or if it sleeps, by the clock.
+_GRACE_AT_WORK, _GRACE_ASLEEP = 0.2, 1.5
+# An import or a clean-up is left to finish, unless it takes this long.
+_GRACE_WHEN_DELICATE = 5.0
+_IMPORT = "_find_and_load"
+_DELICATE = {_IMPORT, "__enter__", "__exit__", "__del__", "close", "stop"}
 
 
-class _Overrun(BaseException):
-    """Raised inside the user's code. It passes `except Exception`."""
+class Overrun(BaseException):
+    """Raised inside work that is past a limit. It passes `except Exception`."""
 
 
-@dataclass(slots=True)
-class _Call:
-    budget: Budget
-    # The memory in use when the call was first seen running.
-    baseline: int | None = None
-    overrun: LimitReached | None = None
+@dataclass(eq=False, slots=True)
+class Watch:
+    # Given the bytes that the work has added, the error for a limit that it has passed.
+    passed: Callable[[int], Exception | None]
+    thread: int
+    outside: set[FrameType]
+    error: Exception | None = None
+    _baseline: int | None = None
+    _since: tuple[float, float] | None = None
 
 
 class _Watchdog:
-    """One thread, which lives only while calls are being made."""
+    """One thread, which lives only while there is work. It looks at each thread's innermost watch."""
 
     def __init__(self) -> None:
         self.reset()
 
     def reset(self) -> None:
-        self._lock = threading.Lock()
-        self._calls: dict[int, _Call] = {}
+        # Re-entrant, as a finaliser may run at any moment.
+        self._lock = threading.RLock()
+        self._watches: list[Watch] = []
         self._awake = False
 
-    def run(self, action: Callable[[], T]) -> T:
-        thread = threading.get_ident()
-        if thread in self._calls:
-            return action()
-        call = _Call(budget())
-        try:
-            try:
-                self._begin(thread, call)
-                return action()
-            finally:
-                with self._lock:
-                    self._calls.pop(thread, None)
-        except _Overrun:
-            # It may have come during the lines above.
-            self._calls.pop(thread, None)
-            assert call.overrun
-            raise call.overrun from None
-
-    def _begin(self, thread: int, call: _Call) -> None:
+    def begin(self, watch: Watch) -> None:
         with self._lock:
-            self._calls[thread] = call
+            self._watches.append(watch)
             if not self._awake:
-                # Where there are no threads, the limits are still checked between calls.
-                with suppress(RuntimeError):
-                    threading.Thread(target=self._watch, name="pysolve watchdog", daemon=True).start()
-                    self._awake = True
+                self._awake = _start(self._run, "pysolve watchdog")
 
-    def _watch(self) -> None:
+    def end(self, watch: Watch) -> None:
+        with self._lock:
+            if watch.error:
+                _raise_in(watch.thread, None)
+            watch.outside.clear()
+            self._watches = [other for other in self._watches if other is not watch]
+            # What was inside has answered for its own memory, and the rest needs time to tidy up.
+            for outer in self._watches:
+                if outer.thread == watch.thread:
+                    outer._baseline = outer._since = None
+
+    def _run(self) -> None:
         while True:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-            used = resident_bytes()
-            with self._lock:
-                if not self._calls:
-                    self._awake = False
-                    return
-                for thread, call in list(self._calls.items()):
-                    if call.baseline is None:
-                        call.baseline = used
-                    elif call.budget.seconds_left() <= 0:
-                        _stop(thread, call, call.budget.out_of_time())
-                    elif used - call.baseline > call.budget.memory:
-                        _stop(thread, call, call.budget.out_of_memory())
+            with suppress(MemoryError):
+                used = resident_bytes()
+                with self._lock:
+                    if not self._watches:
+                        self._awake = False
+                        return
+                    for watch in {watch.thread: watch for watch in self._watches}.values():
+                        _look(watch, used)
 
 
-def _stop(thread: int, call: _Call, limit: LimitReached) -> None:
-    call.overrun = limit
-    # Unlike a signal, this reaches any thread, and takes no handler from the user's program.
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Overrun))
+def _look(watch: Watch, used: int) -> None:
+    # The code of a library is not the work's memory.
+    if watch._baseline is None or _IMPORT in _calls_inside(watch):
+        watch._baseline = used
+    error = watch.passed(used - watch._baseline)
+    if error is None:
+        watch._since = None
+        return
+    now = time.process_time(), time.monotonic()
+    since = watch._since = watch._since or now
+    worked, waited = now[0] - since[0], now[1] - since[1]
+    if waited > _GRACE_WHEN_DELICATE or (
+        (worked > _GRACE_AT_WORK or waited > _GRACE_ASLEEP) and _DELICATE.isdisjoint(_calls_inside(watch))
+    ):
+        watch.error, watch._since = error, None
+        _raise_in(watch.thread, ctypes.py_object(Overrun))
+
+
+def _calls_inside(watch: Watch) -> set[str]:
+    """The functions that its thread is running, apart from those that were running when it began."""
+    frames = _stack(sys._current_frames().get(watch.thread))
+    return {frame.f_code.co_name for frame in frames if frame not in watch.outside}
+
+
+def _stack(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def _raise_in(thread: int, exception: object) -> None:
+    """Unlike a signal, this reaches any thread, and takes no handler from the user's program."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), exception)
+
+
+def _start(work: Callable[[], None], name: str) -> bool:
+    """False where there are no threads, or no room for one."""
+    try:
+        threading.Thread(target=work, name=name, daemon=True).start()
+    except RuntimeError:
+        return False
+    return True
 
 
 _watchdog = _Watchdog()
+_running_aside: set[threading.Event] = set()
+
+
+class watching:
+    """A block that ends with the error that `passed` gives, soon after it gives one."""
+
+    def __init__(self, passed: Callable[[int], Exception | None]) -> None:
+        self._passed = passed
+
+    def __enter__(self) -> None:
+        self._watch = Watch(self._passed, threading.get_ident(), set(_stack(sys._getframe())))
+        _watchdog.begin(self._watch)
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        _watchdog.end(self._watch)
+        if isinstance(error, Overrun) and self._watch.error:
+            raise self._watch.error from None
+
+
+def unwatched() -> watching:
+    """A block that must finish, such as printing an answer."""
+    return watching(lambda _: None)
+
+
+def aside(call: Callable[[], T], meanwhile: Callable[[], None]) -> T:
+    """The result of a call that releases Python's lock. If `meanwhile` raises, the call runs on unheeded."""
+    done = threading.Event()
+    results: list[T] = []
+    errors: list[BaseException] = []
+
+    def work() -> None:
+        try:
+            results.append(call())
+        except BaseException as error:
+            errors.append(error)
+        finally:
+            _running_aside.discard(done)
+            done.set()
+
+    _running_aside.add(done)
+    if not _start(work, "pysolve aside"):
+        work()
+    while not done.wait(_SECONDS_BETWEEN_LOOKS):
+        meanwhile()
+    if errors:
+        raise errors.pop()
+    return results.pop()
+
+
+def work_is_aside() -> bool:
+    return bool(_running_aside)
+
+
+@atexit.register
+def _wait_for_work_aside() -> None:
+    """A library that is unloaded in mid-call would crash."""
+    for done in list(_running_aside):
+        done.wait()
+
+
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_watchdog.reset)
-
-
-def watched(action: Callable[[], T]) -> T:
-    """The result of `action`, or LimitReached soon after it passes a limit of the budget in force."""
-    return _watchdog.run(action)
+    os.register_at_fork(after_in_child=_running_aside.clear)

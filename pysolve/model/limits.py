@@ -1,20 +1,28 @@
 """Limits on time and memory, and progress, for whatever work is running.
 
-The budget lives in a context variable, so rules and solvers obey it without passing it around.
+The budget lives in a context variable, so rules and solvers obey it without passing it around. Work
+that calls `tick` stops there, and the watchdog interrupts any other.
 """
 
 import math
 import re
 import time
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from pysolve.host.machine import resident_bytes, total_memory
+from pysolve.host.machine import address_space, resident_bytes, total_memory
+from pysolve.host.watchdog import aside, watching
+from pysolve.model.bounds import Bounds
 from pysolve.model.errors import InputError, LimitReached
 
+T = TypeVar("T")
 DEFAULT_TIMEOUT = 3600.0
+# Work stops this far short of the system's limit, as Python cannot tidy up with no memory at all.
+_ROOM_TO_STOP = 24 * 2**20
 _SECONDS_BETWEEN_CHECKS = 0.1
 _UNITS = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
 
@@ -42,6 +50,8 @@ class Budget:
     memory: int = field(default_factory=default_memory)
     watcher: Watcher = field(default_factory=Watcher)
     positions: int = 0
+    bounds: Bounds = field(default_factory=Bounds)
+    memory_ran_out: bool = False
     _baseline: int | None = None
     _next_check: float = 0.0
     _alarms: list[tuple[float, Callable[[], None]]] = field(default_factory=list)
@@ -59,29 +69,50 @@ class Budget:
         """Run `action` once, if the work is still going that much later."""
         self._alarms.append((time.monotonic() + seconds, action))
 
+    def wait_for(self, call: Callable[[], T]) -> T:
+        """Make a long call into a library, such as LLVM, without going deaf to the limits and Ctrl-C."""
+        return aside(call, lambda: self.tick(0))
+
     def out_of_time(self) -> LimitReached:
         message = f"the time limit of {self.timeout:g} seconds was reached"
         return LimitReached(message, hint="raise it with --timeout")
 
     def out_of_memory(self) -> LimitReached:
+        if address_space()[0] <= self.memory:
+            return refused_memory()
+        self.memory_ran_out = True
         message = f"the memory limit of {self.memory / 2**20:,.0f} MiB was reached"
         return LimitReached(message, hint="raise it with --memory, unless the game or a rule never ends")
 
+    def _passed(self, added: int) -> LimitReached | None:
+        if time.monotonic() >= self.deadline:
+            return self.out_of_time()
+        if added > self.memory:
+            return self.out_of_memory()
+        most, mapped = address_space()
+        return refused_memory() if added > _ROOM_TO_STOP / 4 and mapped > most - _ROOM_TO_STOP else None
+
     def _check(self) -> None:
-        now = time.monotonic()
-        if now >= self.deadline:
-            raise self.out_of_time()
-        used = resident_bytes()
+        now, used = time.monotonic(), resident_bytes()
         if self._baseline is None:
             self._baseline = used
-        if used - self._baseline > self.memory:
-            raise self.out_of_memory()
+        if limit := self._passed(used - self._baseline):
+            raise limit
         self._next_check = min(now + _SECONDS_BETWEEN_CHECKS, self.deadline)
         for alarm in [alarm for alarm in self._alarms if alarm[0] <= now]:
             self._alarms.remove(alarm)
             alarm[1]()
         if self.positions:
             self.watcher.progress(self.positions, None, "positions")
+
+
+def refused_memory() -> LimitReached:
+    """The system's limit came before ours, so a higher --memory would not help."""
+    most = address_space()[0]
+    if math.isinf(most):
+        return LimitReached("the system has no more memory to give", hint="close other programs")
+    message = f"the system's memory limit of {most / 2**20:,.0f} MiB for each process was reached"
+    return LimitReached(message, hint="raise it with `ulimit -v`, unless the game or a rule never ends")
 
 
 _current: ContextVar[Budget | None] = ContextVar("budget", default=None)
@@ -109,11 +140,22 @@ def limited(
         inner.timeout, inner.deadline = outer.timeout, outer.deadline
     token = _current.set(inner)
     try:
-        yield inner
-    except MemoryError:
-        raise inner.out_of_memory() from None
+        with watching(inner._passed):
+            yield inner
+    except MemoryError as error:
+        # They hold what filled the memory.
+        traceback.clear_frames(error.__traceback__)
+        raise refused_memory() from None
     finally:
         _current.reset(token)
+        if outer:
+            outer.positions += inner.positions
+            outer.memory_ran_out |= inner.memory_ran_out and inner.memory == outer.memory
+
+
+def under_some_limits() -> AbstractContextManager[object]:
+    """The limits in force, or else the default ones."""
+    return nullcontext() if _current.get() else limited()
 
 
 def parse_size(size: int | str) -> int:

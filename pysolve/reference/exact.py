@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pysolve.graphs.explore import line_from
+from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import Rules, Turn
@@ -22,6 +23,7 @@ class ExactSolver(Solver):
         self._retrograde = Retrograde(rules)
 
     def solve(self, place: Place) -> Answer:
+        budget().bounds.begin(place, (self._search, place.state_in(self.rules)))
         return self._answer(place, whole_line=True)
 
     def solve_each(self, places: Sequence[Place]) -> list[Answer]:

@@ -93,6 +93,9 @@ class PrunedSearch:
                 result = yield self._search(place.child(move, state), player, *window)
                 if result > best if maximising else result < best:
                     best, best_move = result, move
+                    if len(self._path) == 1:
+                        proved = (best, inf) if maximising else (-inf, best)
+                        budget().bounds.prove((self, place.state), player, *proved)
                     if best >= beta if maximising else best <= alpha:
                         break
             if best > alpha if maximising else best < beta:

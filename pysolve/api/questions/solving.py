@@ -22,7 +22,10 @@ def solve(
         with session.working(timeout, memory) as limits:
             runner = runner_for(session, options)
             seat = mover(place.node())
+            limits.bounds.question = place
             answer = runner.solve(place)
+            if answer.status == "exact" and answer.algorithm != "maxn" and options.algorithm != "clairvoyant":
+                limits.bounds.settle(answer.values, answer.assumes)
             replies = runner.solve_moves(place) if options.all_moves else None
             result = result_of(place, answer, started, replies)
             result.notes += session.notes_under(options)
@@ -41,5 +44,7 @@ def solve(
             reason=limit.message,
             notes=[limit.hint] if limit.hint else [],
         )
+        if limits and (bounds := limits.bounds.of(players, place.rules.traits.numeric)):
+            result.details["bounds"], result.assumes = bounds, list(limits.bounds.assumes)
     result.warnings = warnings
     return result

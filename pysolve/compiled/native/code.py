@@ -1,10 +1,14 @@
 """LLVM text to functions that Python can call."""
 
 import ctypes
+import threading
 import weakref
 from typing import Any, Literal
 
 import llvmlite.binding as llvm
+
+from pysolve.host.watchdog import work_is_aside
+from pysolve.model.limits import budget, default_memory, limited
 
 # Quick to compile; well compiled; or put through all of LLVM's passes, which vectorise loops.
 Effort = Literal["quick", "fast", "full"]
@@ -15,6 +19,10 @@ class MachineCode:
     """Calls release Python's lock, so threads run them side by side."""
 
     def __init__(self, text: str, effort: Effort) -> None:
+        self._entries: dict[str, Any] = {}
+        budget().wait_for(lambda: self._compile(text, effort))
+
+    def _compile(self, text: str, effort: Effort) -> None:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         target = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
@@ -32,7 +40,6 @@ class MachineCode:
         self._engine = llvm.create_mcjit_compiler(module, target)
         weakref.finalize(self, _release, self._engine, context).atexit = False
         self._engine.finalize_object()
-        self._entries: dict[str, Any] = {}
 
     def call(self, symbol: str, address: int) -> None:
         if symbol not in self._entries:
@@ -42,8 +49,16 @@ class MachineCode:
 
 def _release(engine: Any, context: Any) -> None:
     """The engine's module lives in the context, so the engine must go first."""
-    engine.close()
-    context.close()
+
+    def close() -> None:
+        engine.close()
+        context.close()
+
+    if work_is_aside():
+        # llvmlite makes one call at a time, and a compilation that was left behind may take long.
+        threading.Thread(target=close).start()
+    else:
+        close()
 
 
 def _optimise(module: Any, target: Any, effort: Effort) -> None:
@@ -65,4 +80,5 @@ def _optimise(module: Any, target: Any, effort: Effort) -> None:
 
 def load_llvm() -> None:
     """Touch LLVM's own code, some 50 MiB, so that a small memory limit is not charged for it later."""
-    MachineCode("define i64 @run(ptr %p) { ret i64 0 }", "fast")
+    with limited(memory=default_memory()):
+        MachineCode("define i64 @run(ptr %p) { ret i64 0 }", "fast")

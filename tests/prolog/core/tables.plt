@@ -14,7 +14,10 @@ test(tables_are_kept_and_forgotten_by_name, Counts == [3, 1, 0]) :-
     forget_tables, table_entries(None),
     Counts = [All, Some, None].
 
-test(progress_is_told_every_8192_nodes, Total-Heard == 8202-[8192]) :-
+test(bounds_are_taken_once, First-Second == [root, 0, -1, 0]-[]) :-
+    note_bounds(root, 0, -1, 1), note_bounds(root, 0, -1, 0), taken_bounds(First), taken_bounds(Second).
+
+test(progress_is_told_every_16_nodes, Total-Heard == 8202-[8191, 8192]) :-
     count_nodes(8191), count_node, count_nodes(10), nodes_entered(Total), findall(Each, heard(Each), Heard).
 
 test(own_tables_leave_the_others_alone, Value == 1) :-
