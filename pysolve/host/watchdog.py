@@ -75,14 +75,15 @@ class _Watchdog:
     def _run(self) -> None:
         while True:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-            with suppress(MemoryError):
-                used = resident_bytes()
-                with self._lock:
-                    if not self._watches:
-                        self._awake = False
-                        return
-                    for watch in {watch.thread: watch for watch in self._watches}.values():
-                        _look(watch, used)
+            with suppress(MemoryError), self._lock:
+                if not self._watches:
+                    self._awake = False
+                    return
+                self._look_at_all(resident_bytes())
+
+    def _look_at_all(self, used: int) -> None:
+        for watch in {watch.thread: watch for watch in self._watches}.values():
+            _look(watch, used)
 
 
 def _look(watch: Watch, used: int) -> None:

@@ -1,5 +1,7 @@
 """A solution in words."""
 
+from collections.abc import Iterator
+
 from pysolve.model.errors import describe_play
 from pysolve.model.numbers import counted, show_value
 from pysolve.model.result import Solution
@@ -10,7 +12,7 @@ _ASSUMPTIONS = {"symmetry": "the declared symmetry", "parts": "the declared part
 def summary(solution: Solution) -> str:
     """The verdict, the values, best play and how it was found."""
     if solution.status == "unknown":
-        return f"unknown: {solution.reason}"
+        return "\n".join([f"unknown: {solution.reason}", *_progress(solution)])
     lines = [verdict(solution), f"values: {_values(solution)}"]
     if solution.best_move is not None:
         lines.append(f"best move: {solution.best_move}")
@@ -39,6 +41,17 @@ def summary(solution: Solution) -> str:
 def _any_searched(solution: Solution) -> bool:
     """Every search knows the distance of a move that ends the game, which alone is not worth a column."""
     return any(distance not in (None, 1) for distance in (solution.distances or {}).values())
+
+
+def _progress(solution: Solution) -> Iterator[str]:
+    """How far a search had got when a limit stopped it."""
+    if solution.nodes:
+        yield f"stopped after {counted(solution.nodes, 'node')}"
+    assuming = "".join(f", assuming {_ASSUMPTIONS.get(claim, claim)}" for claim in solution.assumes)
+    for player, (low, high) in solution.details.get("bounds", {}).items():
+        ends = [("exactly", low)] if low == high else [("at least", low), ("at most", high)]
+        amount = " and ".join(f"{word} {show_value(end)}" for word, end in ends if end is not None)
+        yield f"proved so far: {player} can guarantee {amount}{assuming}"
 
 
 def verdict(solution: Solution) -> str:
