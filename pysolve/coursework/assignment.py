@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,8 @@ WEIGHTS: dict[str, dict[str, float]] = {
     "strategy": {"legal": 2, "value": 8},
     "trace": {"value": 4, "leaves": 6},
 }
-_COMMON = ("version", "kind", "title", "weights", "partial", "file", "roster")
+_POLICY = ("due", "late_penalty", "overrides", "upload_column")
+_COMMON = ("version", "kind", "title", "weights", "partial", "file", "roster", *_POLICY)
 _RUNNING = ("timeout", "memory", "output", "sandbox", "starter")
 _SEARCHING = ("algorithm", "cutoff", "value_for", "depth_limit", "extra_turns", "trees", "seed")
 _KEYS = {
@@ -37,6 +39,17 @@ _KEYS = {
     "strategy": (*_RUNNING, "game", "params", "state", "player", "positions", "slip"),
     "trace": ("exercises", "cutoff"),
 }
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What is done with the marks once the work is judged."""
+
+    due: datetime | None = None
+    # The share of its mark that late work loses.
+    late_penalty: float = 0
+    overrides: Path | None = None
+    upload_column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -69,6 +82,7 @@ class Assignment:
     unpruned: float = 1
     # The texts that students were given to start from.
     starters: tuple[str, ...] = ()
+    policy: Policy = Policy()
 
 
 def read_assignment(
@@ -127,6 +141,7 @@ def read_assignment(
             "unpruned", 1 if table.values.keys() & {"weights", "partial"} else 0.5, 0, 1, False
         ),
         starters=_starters(table, folder) if "starter" in _KEYS[kind] else (),
+        policy=_policy(table, folder),
     )
 
 
@@ -213,6 +228,17 @@ def _game(table: _Table, folder: Path, setup: Setup) -> tuple[Source, str]:
         return find_source(folder / name if (folder / name).exists() else name, None, setup)
     except InputError as error:
         raise table.error("game", f"{name}: {error.message}", error.hint) from None
+
+
+def _policy(table: _Table, folder: Path) -> Policy:
+    due = table.get("due", date, "a time with no quotes, as in 2026-10-02T17:00:00")
+    overrides = table.text("overrides")
+    return Policy(
+        due if due is None or isinstance(due, datetime) else datetime.combine(due, time.max),
+        table.number("late_penalty", 0, 0, 1, whole=False),
+        folder / overrides if overrides else None,
+        table.text("upload_column"),
+    )
 
 
 def _starters(table: _Table, folder: Path) -> tuple[str, ...]:

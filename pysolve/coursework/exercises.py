@@ -7,13 +7,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from pysolve.api.loading import loads
 from pysolve.coursework import exercise_index
 from pysolve.coursework.exercise_index import Index, read_index
+from pysolve.coursework.figures import searched
 from pysolve.coursework.names import file_names
-from pysolve.coursework.pages import make_folder, page
+from pysolve.coursework.pages import make_folder
 from pysolve.coursework.roster import MAX_STUDENTS, Student, read_roster
-from pysolve.coursework.tree_generator import MAX_LEAVES, Dealer, Shape, checked_shape
+from pysolve.coursework.tree_generator import Dealer, Shape, checked_shape
+from pysolve.coursework.worksheets import write_sheets
 from pysolve.host.files import write_whole
 from pysolve.model.errors import InputError, Location
 from pysolve.model.limits import budget, limited
@@ -130,15 +131,9 @@ def _dealt(shape: Shape, seed: int, students: Sequence[Student], index_file: Pat
 
 
 def _write(folder: Path, stem: str, student: Student, tree: str, shape: Shape, title: str) -> Exercise:
-    trace = loads(tree, format="tree").trace(engine="python", cutoff=shape.cutoff, fold=2 * MAX_LEAVES)
-    value = exact(trace.result.value)
-    who = student.name if student.name == student.id else f"{student.name} ({student.id})"
+    trace = searched(tree, shape.cutoff)
     sheet, key = folder / "worksheets" / f"{stem}.html", folder / "keys" / f"{stem}.html"
-    about: dict[str, Any] = {"title": title, "who": who, "stem": stem, "shape": shape}
-    write_whole(sheet, page("worksheet", svg=trace.draw("svg", title="", blank=True), **about))
-    write_whole(sheet.with_suffix(".tex"), trace.draw("tex", title=f"{title}: {who}", blank=True))
-    worked = {"value": show_value(value), "leaves": trace.leaves}
-    write_whole(key, page("key", svg=trace.draw("svg", title=""), **about, **worked))
-    write_whole(key.with_suffix(".tex"), trace.draw("tex", title=f"Key to {title}: {who}"))
+    write_sheets(trace, shape, f"{title}: {student}", sheet, key)
     write_whole(key.with_suffix(".tree"), tree + "\n")
+    value = exact(trace.result.value)
     return Exercise(student.id, student.name, key.with_suffix(".tree"), sheet, key, value, list(trace.leaves))

@@ -2,8 +2,8 @@
 
 import math
 import os
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -11,16 +11,20 @@ from typing import Any
 
 from pysolve.api.parallel import run_tasks
 from pysolve.coursework.assignment import Assignment, read_assignment
+from pysolve.coursework.booking import Bookings, Registrar, Work
 from pysolve.coursework.confinement import KILLED, Stopped, require_confinement
 from pysolve.coursework.exercise_index import Index, read_index
-from pysolve.coursework.gradebook import Grades, write_class, write_gradescope, write_student
+from pysolve.coursework.gradebook import Grades, remove_stale_pages, write_class, write_student
+from pysolve.coursework.gradescope import read_sender, write_no_mark, write_results
 from pysolve.coursework.journal import Journal
-from pysolve.coursework.marks import Mark, no_marks
+from pysolve.coursework.marks import Mark, clipped, for_review, no_marks
 from pysolve.coursework.names import file_names
-from pysolve.coursework.pages import make_folder
+from pysolve.coursework.overrides import OVERRIDES, read_overrides
 from pysolve.coursework.prolog_diagnoses import with_cause
-from pysolve.coursework.roster import Directory, Student, read_roster
-from pysolve.coursework.submissions import Submission, read_submissions
+from pysolve.coursework.roster import Directory, Student, open_roster
+from pysolve.coursework.standing import Standing
+from pysolve.coursework.submissions import Submission, is_zip
+from pysolve.coursework.upload import UPLOAD, Upload
 from pysolve.model.errors import EngineError, InputError, PysolveError
 from pysolve.model.limits import DEFAULT_TIMEOUT, budget, default_memory, limited
 from pysolve.model.source import Source
@@ -43,38 +47,68 @@ def grade(
     cluster: str | None = None,
     timeout: float | None = None,
     memory: int | str | None = None,
+    overrides: PathLike | None = None,
 ) -> Grades:
     """Grade a folder, an archive or one file. Keywords mirror the command's options.
 
     `timeout` and `memory` limit each submission. With `output`, an interrupted run can be resumed.
     """
-    task = read_assignment(Path(assignment), timeout, memory)
-    roster = task.roster if roster is None else Path(roster)
-    folder = None if output is None else Path(output)
-    if folder and folder.resolve() == Path(submissions).resolve():
-        raise InputError("the results cannot go in the folder of submissions itself")
-    ours = [Path(path) for path in (assignment, roster, folder, gradescope) if path is not None]
-    handed_in = read_submissions(Path(submissions), single=single or gradescope is not None, skip=ours)
-    if roster:
-        students = read_roster(roster)
-    else:
-        students = list(read_index(task.exercises).trees) if task.exercises else []
-    with limited(math.inf, default_memory()):
-        _check(task)
-        whole_class = Path(submissions).is_dir() or len(handed_in) > 1
-        book = _Book(task, handed_in, students, whole_class and not (single or gradescope), folder)
-        try:
-            book.fill(jobs, cluster)
-        except BaseException:
-            book.rescue()
-            raise
-    grades = book.close()
-    if gradescope is not None:
+    results = None if gradescope is None else Path(gradescope)
+    with _always_answering(results):
+        task = read_assignment(Path(assignment), timeout, memory)
+        handed_in, folder = Path(submissions), None if output is None else Path(output)
+        if folder and folder.resolve() == handed_in.resolve():
+            raise InputError("the results cannot go in the folder of submissions itself")
+        roster = task.roster if roster is None else Path(roster)
+        overrides = _overrides_file(task, overrides, folder)
+        ours = [Path(path) for path in (assignment, roster, folder, results, overrides) if path is not None]
+        listed = open_roster(roster) if roster else None
+        index = read_index(task.exercises) if task.exercises else None
+        students = listed.students if listed else list(index.trees) if index else []
+        decided = read_overrides(overrides, sum(task.weights.values())) if overrides else []
+        registrar = Registrar(task, students, listed, decided)
+        whole_class = not (single or results) and (handed_in.is_dir() or is_zip(handed_in.name))
+        if whole_class:
+            bookings = registrar.whole_class(handed_in, ours)
+        else:
+            bookings = registrar.one_student(handed_in, ours, read_sender(handed_in) if results else None)
+        upload = Upload(listed, task) if listed and folder else None
+        with limited(math.inf, default_memory()):
+            _check(task)
+            book = _Book(task, bookings, folder)
+            try:
+                book.fill(jobs, cluster)
+            except BaseException:
+                book.rescue()
+                raise
+        grades = book.close(upload, whole_class)
+    if results:
         (mark,) = grades
-        if not mark.graded:
+        write_results(mark, results)
+        if not (mark.graded or mark.needs_review):
             raise EngineError(mark.problem or "")
-        write_gradescope(mark, make_folder(Path(gradescope).parent) / Path(gradescope).name)
     return grades
+
+
+@contextmanager
+def _always_answering(results: Path | None) -> Iterator[None]:
+    """Gradescope must find a file even if the grader is killed. A student sees it, so it quotes no file."""
+    if results:
+        write_no_mark("The grader was stopped before it had finished.", results)
+    try:
+        yield
+    except Exception as error:
+        if results:
+            reason = error.message if isinstance(error, PysolveError) else type(error).__name__
+            write_no_mark(f"The grader failed, through no fault of the work: {reason}", results)
+        raise
+
+
+def _overrides_file(assignment: Assignment, given: PathLike | None, folder: Path | None) -> Path | None:
+    if given is not None:
+        return Path(given)
+    usual = folder / OVERRIDES if folder and (folder / OVERRIDES).is_file() else None
+    return assignment.policy.overrides or usual
 
 
 def grade_one(work: tuple[Assignment, Submission]) -> Mark:
@@ -113,67 +147,64 @@ def _check(assignment: Assignment) -> None:
         _judge(assignment)
 
 
-def _work(assignment: Assignment, submissions: Sequence[Submission]) -> list[tuple[Assignment, Submission]]:
+def _work(
+    assignment: Assignment, submissions: Sequence[Submission], booked: Mapping[str, Work] | None = None
+) -> list[tuple[Assignment, Submission]]:
     """A trace is sent to its worker with that student's tree alone, and not with the whole class's."""
     if assignment.exercises is None:
         return [(assignment, submission) for submission in submissions]
     index = read_index(assignment.exercises)
     directory, work = Directory(index.trees), []
     for submission in submissions:
-        student = directory.find(submission.student)
-        own = Index(index.settings, {student: index.trees[student]} if student else {})
+        label = submission.student
+        owner = booked[label].owner if booked else None
+        student = (owner and directory.counterpart(owner)) or directory.find(label)
+        if booked and booked[label].refused:
+            student = None
+        own = Index(index.settings, {Student(label, label): index.trees[student]} if student else {})
         source = Source(assignment.exercises.name, own.text())
         work.append((replace(assignment, exercises=source), submission))
     return work
 
 
 class _Book:
-    def __init__(
-        self,
-        assignment: Assignment,
-        submissions: Sequence[Submission],
-        students: Sequence[Student],
-        whole_class: bool,
-        folder: Path | None,
-    ) -> None:
-        self.assignment, self.submissions, self.folder = assignment, submissions, folder
+    def __init__(self, assignment: Assignment, bookings: Bookings, folder: Path | None) -> None:
+        self.assignment, self.bookings, self.folder = assignment, bookings, folder
         self.journal = Journal(folder, assignment) if folder else None
-        directory = Directory(students)
-        self.owners = {each.student: directory.find(each.student) for each in submissions}
-        counts = Counter(self.owners.values())
-        self.notes = [
-            f"{name} matches no one student" for name, who in self.owners.items() if students and not who
-        ]
-        self.notes += [
-            f"{who.id} has {count} submissions" for who, count in counts.items() if who and count > 1
-        ]
-        self.absent = [
-            who for who in students if whole_class and who not in counts and who.id not in self.owners
-        ]
-        self.owners |= {who.id: who for who in self.absent}
-        self.stems = dict(zip(self.owners, file_names(list(self.owners)), strict=True))
-        self.marks: dict[str, Mark] = {}
+        self.works = {work.submission.student: work for work in bookings.works}
+        names = [*self.works, *(student.id for student in bookings.absent)]
+        self.stems = dict(zip(names, file_names(names), strict=True))
+        self.marks: dict[str, Standing] = {}
 
     def fill(self, jobs: int | None, cluster: str | None) -> None:
-        waiting = []
-        for submission in self.submissions:
-            if mark := self.journal and self.journal.find(submission):
-                self._enter(mark)
+        waiting, kept = [], 0
+        for name, work in self.works.items():
+            if work.doubt:
+                self._enter(for_review(self.assignment, name, work.doubt), work)
+            elif mark := self.journal and self.journal.find(work.submission, self._redirected(work)):
+                self._enter(mark, work)
+                kept += 1
             else:
-                waiting.append(submission)
-        if self.marks:
-            budget().watcher.note(f"results kept from an unfinished run: {len(self.marks):,}")
-        work = _work(self.assignment, waiting)
-        with run_tasks(grade_one, work, unit="submissions", jobs=jobs, cluster=cluster) as finished:
+                waiting.append(work)
+        if kept:
+            budget().watcher.note(f"results kept from an unfinished run: {kept:,}")
+        tasks = _work(self.assignment, [work.submission for work in waiting], self.works)
+        with run_tasks(grade_one, tasks, unit="submissions", jobs=jobs, cluster=cluster) as finished:
             for index, outcome in finished:
+                work = waiting[index]
                 if isinstance(outcome, PysolveError):
                     reason = "; ".join(filter(None, ["Not graded: " + outcome.message, outcome.hint]))
-                    outcome = replace(no_marks(self.assignment, waiting[index].student, reason), graded=False)
+                    outcome = replace(
+                        no_marks(self.assignment, work.submission.student, reason), graded=False
+                    )
                 elif self.journal:
-                    self.journal.keep(waiting[index], outcome)
-                self._enter(outcome)
-        for student in self.absent:
-            self._enter(no_marks(self.assignment, student.id, "No marks, as nothing was handed in"))
+                    self.journal.keep(work.submission, outcome, self._redirected(work))
+                self._enter(outcome, work)
+        for student, refused in self.bookings.absent.items():
+            mark = no_marks(self.assignment, student.id, "No marks, as nothing was handed in")
+            if refused:
+                mark = for_review(self.assignment, student.id, "work that may be this student's was refused")
+            self._enter(mark, Work(Submission(student.id), student), missing=True)
 
     def rescue(self) -> None:
         """Leave what has finished where the lecturer will see it, and any whole grade book as it was."""
@@ -187,21 +218,42 @@ class _Book:
             write_class(grades, self.folder, self.stems)
         budget().watcher.note(f"{len(grades):,} finished, and kept in {self.folder}; run again to go on")
 
-    def close(self) -> Grades:
+    def close(self, upload: Upload | None, whole_class: bool) -> Grades:
         grades = self._grades()
-        if self.folder and self.journal:
-            write_class(grades, self.folder, self.stems)
-            if all(mark.graded for mark in grades):
-                self.journal.discard()
+        if not (self.folder and self.journal):
+            return grades
+        if self.journal.earlier:
+            grades.notes.append(
+                f"an earlier release marked {self.journal.earlier:,} of these; run again to mark them afresh"
+            )
+        if upload:
+            upload.write(grades, self.folder)
+            grades.upload = self.folder / UPLOAD
+            grades.notes += upload.notes
+        write_class(grades, self.folder, self.stems)
+        if whole_class:
+            remove_stale_pages(self.folder, self.stems)
+            if not upload and (self.folder / UPLOAD).exists():
+                grades.notes.append(f"{self.folder / UPLOAD} is from an earlier run; --roster renews it")
+        if self.journal.earlier or all(mark.status != "not graded" for mark in grades):
+            self.journal.discard()
         return grades
 
-    def _grades(self) -> Grades:
-        marks = [self.marks[student] for student in self.owners if student in self.marks]
-        return Grades(self.assignment.title, marks, self.folder, self.notes)
+    def _redirected(self, work: Work) -> str:
+        """A trace's mark depends on whose it is, which an override may change."""
+        owner = work.owner if self.assignment.exercises else None
+        return owner.id if owner and work.by_hand else ""
 
-    def _enter(self, mark: Mark) -> None:
-        if owner := self.owners[mark.student]:
-            mark = replace(mark, id=owner.id, name=owner.name)
-        self.marks[mark.student] = mark
+    def _grades(self) -> Grades:
+        marks = [self.marks[student] for student in self.stems if student in self.marks]
+        return Grades(self.assignment.title, marks, self.folder, list(self.bookings.notes))
+
+    def _enter(self, mark: Mark, work: Work, missing: bool = False) -> None:
+        remarks = [*map(clipped, work.remarks), *mark.remarks]
+        result = Standing.of(mark, missing=missing, unmatched=work.unmatched, late=work.late, remarks=remarks)
+        if work.owner:
+            result.id, result.name = work.owner.id, work.owner.name
+        result.settle(self.assignment.policy.late_penalty, self.bookings.overrides.get(mark.student))
+        self.marks[mark.student] = result
         if self.folder:
-            write_student(mark, self.assignment.title, self.folder, self.stems[mark.student])
+            write_student(result, self.assignment.title, self.folder, self.stems[mark.student])

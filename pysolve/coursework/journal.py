@@ -7,13 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from pysolve import __version__
-from pysolve.coursework.assignment import Assignment
+from pysolve.coursework.assignment import Assignment, Policy
 from pysolve.coursework.marks import Mark
 from pysolve.coursework.pages import make_folder
 from pysolve.coursework.submissions import Submission
 from pysolve.host.files import write_whole
 
 _VERSION = 1
+# The first release named its files by these fields of the assignment.
+_FIRST_FIELDS = (
+    *("kind", "title", "weights", "limits", "partial", "file", "roster", "sandbox", "seed", "algorithm"),
+    *("cutoff", "value_for", "depth_limit", "extra_turns", "trees", "game", "setup", "players"),
+    *("positions", "exercises"),
+)
+# Raised when the same work would get another mark.
+_MARKING = 2
 
 
 class Journal:
@@ -21,16 +29,23 @@ class Journal:
 
     def __init__(self, folder: Path, assignment: Assignment) -> None:
         self._folder = make_folder(folder / ".unfinished")
-        self._terms = _digest(repr((_VERSION, __version__, replace(assignment, roster=None))))
+        assignment = replace(assignment, roster=None, policy=Policy())
+        self._terms = _digest(repr((_VERSION, _MARKING, __version__, assignment)))
+        first = ", ".join(f"{name}={getattr(assignment, name)!r}" for name in _FIRST_FIELDS)
+        self._first_terms = _digest(f"(1, '0.1.0', Assignment({first}))")
+        # How many of the results that were found had been marked by the first release.
+        self.earlier = 0
 
-    def find(self, submission: Submission) -> Mark | None:
-        try:
-            return Mark.from_json(json.loads(self._file(submission).read_text(encoding="utf-8"))["result"])
-        except (OSError, ValueError, LookupError, TypeError):
-            return None
+    def find(self, submission: Submission, owner: str = "") -> Mark | None:
+        if mark := _read(self._file(submission, owner)):
+            return mark
+        mark = _read(self._file(submission, owner, self._first_terms))
+        self.earlier += mark is not None
+        return mark
 
-    def keep(self, submission: Submission, mark: Mark) -> None:
-        write_whole(self._file(submission), json.dumps({"version": _VERSION, "result": mark.to_json()}))
+    def keep(self, submission: Submission, mark: Mark, owner: str = "") -> None:
+        saved = {"version": _VERSION, "result": mark.to_json()}
+        write_whole(self._file(submission, owner), json.dumps(saved))
 
     def discard(self) -> None:
         """After a whole run. The next one grades afresh, in case a file that the game loads has changed."""
@@ -39,8 +54,15 @@ class Journal:
                 file.unlink()
             self._folder.rmdir()
 
-    def _file(self, submission: Submission) -> Path:
-        return self._folder / f"{_digest(self._terms + repr(submission))}.json"
+    def _file(self, submission: Submission, owner: str = "", terms: str | None = None) -> Path:
+        return self._folder / f"{_digest((terms or self._terms) + repr(submission) + owner)}.json"
+
+
+def _read(file: Path) -> Mark | None:
+    try:
+        return Mark.from_json(json.loads(file.read_text(encoding="utf-8"))["result"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
 
 
 def _digest(text: str) -> str:

@@ -13,6 +13,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from pysolve.api.formats import SUFFIXES
+from pysolve.coursework import documents
+from pysolve.coursework.notebooks import files_of_notebook
 from pysolve.model.errors import InputError, Location, reason_of
 from pysolve.model.source import decode
 
@@ -23,8 +25,11 @@ _LONGEST_STEP = 200
 _DEEPEST = 15
 _PLAIN_TEXT = (".txt", ".md", ".json", ".toml", ".csv")
 _TEXT = (*SUFFIXES, ".py", *_PLAIN_TEXT)
+# Pictures make these large, so only the text in them counts.
+_CONTAINERS = (".ipynb", *documents.SUFFIXES)
+_MAX_CONTAINER_BYTES = 64 * 2**20
 _LITTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "node_modules")
-_UNREADABLE = (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+UNREADABLE = (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 # The steps of a path, and a way to read at most so many bytes.
 Entry = tuple[tuple[str, ...], Callable[[int], bytes]]
@@ -40,71 +45,95 @@ class Submission:
     problem: str | None = None
 
 
-def read_submissions(
-    path: str | Path, *, single: bool = False, skip: Sequence[Path] = ()
-) -> list[Submission]:
-    """One for each file, folder or archive in a folder or archive, or with `single`, one for all of it."""
-    path = Path(path)
+def entries_in(path: Path, *, single: bool = False, skip: Sequence[Path] = ()) -> list[Entry]:
+    """All that a folder or archive holds. A file, or with `single` an archive too, is its own only entry."""
     if not path.exists():
         raise InputError("there is no such file or folder", Location(str(path)))
-    name = _clean(path.resolve().name)
-    if not path.is_dir() and (single or not _is_zip(name)):
-        return [_gather(_stem(name), [((name,), partial(_read_file, path))])]
+    if not path.is_dir() and (single or not is_zip(path.name)):
+        return [((_clean(path.resolve().name),), partial(_read_file, path))]
     try:
-        entries = list(
-            _in_folder(path, {each.resolve() for each in skip}) if path.is_dir() else _in_zip(path)
-        )
-    except _UNREADABLE as error:
+        return list(_in_folder(path, {each.resolve() for each in skip}) if path.is_dir() else _in_zip(path))
+    except UNREADABLE as error:
         raise InputError(f"cannot read the submissions: {reason_of(error)}", Location(str(path))) from None
-    if single:
-        return [_gather(name, entries)]
+
+
+def read_submissions(path: str | Path) -> list[Submission]:
+    """One for each file, folder or archive in a folder or archive."""
+    return [gather(label, group) for label, group in by_label(class_entries(Path(path))).items()]
+
+
+def class_entries(path: Path, skip: Sequence[Path] = ()) -> list[Entry]:
+    entries = entries_in(path, skip=skip)
     # Zipping a folder puts that folder at the top of the archive.
-    if not path.is_dir() and len({steps[0] for steps, _ in entries}) == 1 and len(entries[0][0]) > 1:
-        entries = [(steps[1:], read) for steps, read in entries if steps[1:]]
+    tops = {steps[0] for steps, _ in entries}
+    if not path.is_dir() and len(tops) == 1 and entries[0][0][1:] and "_assignsubmission_" not in min(tops):
+        entries = [(steps[1:], read) for steps, read in entries if steps[1:] and steps[1]]
     if not entries:
         raise InputError("there are no submissions here", Location(str(path)))
+    return entries
+
+
+def label_of(path: Path) -> str:
+    name = _clean(path.resolve().name)
+    return name if path.is_dir() else stem_of(name)
+
+
+def by_label(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    """The entries of each file, folder or archive at the top."""
     groups: dict[str, list[Entry]] = defaultdict(list)
     labels = {}
     for steps, read in entries:
         groups[steps[0]].append((steps[1:] or steps, read))
-        labels[steps[0]] = steps[0] if steps[1:] else _stem(steps[0])
+        labels[steps[0]] = steps[0] if steps[1:] else stem_of(steps[0])
     uses = Counter(labels.values())
-    return [_gather(label if uses[label] == 1 else top, groups[top]) for top, label in sorted(labels.items())]
+    return {label if uses[label] == 1 else top: groups[top] for top, label in sorted(labels.items())}
 
 
 def language_of(name: str) -> str | None:
     """`python`, a format of rules, `text`, or None. Notepad's added `.txt` is looked through."""
     suffix = PurePosixPath(name.lower().removesuffix(".txt")).suffix
-    plain = "text" if name.lower().endswith(_PLAIN_TEXT) else None
+    plain = "text" if name.lower().endswith((*_PLAIN_TEXT, *documents.SUFFIXES)) else None
     return "python" if suffix == ".py" else SUFFIXES.get(suffix, plain)
 
 
-def _gather(student: str, entries: Sequence[Entry]) -> Submission:
+def gather(student: str, entries: Sequence[Entry]) -> Submission:
     submission = Submission(student)
     room = MAX_BYTES
     try:
-        for steps, read in _with_archives_opened(entries):
+        for steps, read in with_archives_opened(entries):
             name = "/".join(steps)
-            if not name.lower().endswith(_TEXT):
+            if not name.lower().endswith((*_TEXT, *_CONTAINERS)):
                 submission.others += [name] if steps[-1] else []
                 continue
-            content = read(room + 1)
-            room -= len(content)
-            if room < 0 or len(submission.files) == MAX_FILES:
+            contained = name.lower().endswith(_CONTAINERS)
+            content = read(_MAX_CONTAINER_BYTES if contained else room + 1)
+            try:
+                texts = _texts(name, content) if contained or len(content) <= room else {}
+            except InputError as error:
+                submission.others.append(f"{name} ({error.message if contained else 'which is not text'})")
+                texts = {}
+            room -= sum(map(len, texts.values())) if contained else len(content)
+            # A program that was handed in as a file comes before the same one in a notebook.
+            submission.files = texts | submission.files if contained else submission.files | texts
+            if room < 0 or len(submission.files) > MAX_FILES:
                 limit = f"{MAX_BYTES // 2**20} MiB of text in {MAX_FILES} files"
                 return Submission(student, problem=f"it is past the limit of {limit}")
-            try:
-                submission.files[name] = decode(content, name)
-            except InputError:
-                submission.others.append(f"{name} (which is not text)")
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         return Submission(student, problem=f"it cannot be read: {reason_of(error)}")
     return submission
 
 
-def _with_archives_opened(entries: Sequence[Entry]) -> Iterator[Entry]:
+def _texts(name: str, content: bytes) -> dict[str, str]:
+    if name.lower().endswith(".ipynb"):
+        return files_of_notebook(name, decode(content, name))
+    if name.lower().endswith(documents.SUFFIXES):
+        return {name: documents.text_of(name, content)}
+    return {name: decode(content, name)}
+
+
+def with_archives_opened(entries: Sequence[Entry]) -> Iterator[Entry]:
     for steps, read in entries:
-        if _is_zip(steps[-1]):
+        if is_zip(steps[-1]):
             content = read(MAX_ARCHIVE_BYTES + 1)
             if len(content) > MAX_ARCHIVE_BYTES:
                 raise ValueError(f"the archive is past the limit of {MAX_ARCHIVE_BYTES // 2**20} MiB")
@@ -164,12 +193,12 @@ def _clean(step: str) -> str:
     return step.encode()[-_LONGEST_STEP:].decode(errors="ignore")
 
 
-def _stem(name: str) -> str:
+def stem_of(name: str) -> str:
     stem = PurePosixPath(name).stem
     return PurePosixPath(stem).stem if name.lower().endswith(".txt") and language_of(stem) else stem
 
 
-def _is_zip(name: str) -> bool:
+def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 

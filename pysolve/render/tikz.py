@@ -58,7 +58,7 @@ def _environment(scene: Scene) -> str:
 
     def label(text: Text, faint: bool = False) -> str:
         style = f"anchor={_ANCHORS[text.anchor]},scale={text.size * scale / 10:.3f}" + ",black!60" * faint
-        return f"\\node[{style}] at {at((text.x, text.y + 0.35 * text.size))} {{{_escape(text.text)}}};"
+        return f"\\node[{style}] at {at((text.x, text.y + 0.35 * text.size))} {{{escape(text.text)}}};"
 
     lines = [
         f"% {VERSION}",
@@ -82,7 +82,8 @@ def _style(stroke: Stroke, item: Item) -> str:
     return "semithick"
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
+    """Text as TeX, for the typewriter font."""
     return "".join(_typeset(character)[0] for character in unicodedata.normalize("NFC", text))
 
 

@@ -52,6 +52,7 @@ def test_from_a_roster_to_a_grade_book(tmp_path, task):
         "grades.csv",
         "gradescope",
         "summary.html",
+        "upload.csv",
     ]
     pages = {path.stem: path.read_text() for path in (out / "feedback").iterdir()}
     assert (

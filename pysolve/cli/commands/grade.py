@@ -9,9 +9,10 @@ _NAMED = 10
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("assignment", metavar="ASSIGNMENT.toml", help="the kind of assignment, and its settings")
-    add("submissions", metavar="DIR", help="a folder or zip with one file or folder a student; or one file")
+    add("submissions", metavar="DIR", help="a class's work, as a folder or zip; or one file")
     add("-o", "--output", metavar="DIR", help="write the grade book and the feedback here")
-    add("--roster", metavar="FILE.csv", help="the class list, for names and for who handed in nothing")
+    add("--roster", metavar="FILE.csv", help="the class list; with -o, it comes back as upload.csv")
+    add("--overrides", metavar="FILE.csv", help="scores set by hand (default: overrides.csv under -o)")
     add("--single", action="store_true", help="the folder or zip is one student's work")
     add("--gradescope", metavar="FILE", help="grade one student's work, and write Gradescope's results.json")
     add("--jobs", type=int, metavar="N", help="grade N at a time (default: one for each core)")
@@ -21,12 +22,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    names = ("output", "roster", "single", "gradescope", "jobs", "cluster", "timeout", "memory")
+    names = ("output", "roster", "overrides", "single", "gradescope", "jobs", "cluster", "timeout", "memory")
     grades = grade(args.assignment, args.submissions, **{n: getattr(args, n) for n in names})
     emit(args, grades)
     for note in grades.notes:
         warn(f"warning: {note}")
-    if ungraded := [mark.student for mark in grades if not mark.graded]:
+    if ungraded := [mark.student for mark in grades if not (mark.graded or mark.missing)]:
         more = f" and {len(ungraded) - _NAMED:,} more" * (len(ungraded) > _NAMED)
         warn(f"not graded, through no fault of the work: {', '.join(ungraded[:_NAMED])}{more}")
         return LIMIT_REACHED
