@@ -9,8 +9,8 @@ from itertools import product, repeat
 from typing import Any
 
 from pysolve.formats.gdl import logic
-from pysolve.formats.gdl.description import Description
-from pysolve.formats.gdl.logic import Compound, Condition, Signature, Term, Variable
+from pysolve.formats.gdl.description import Description, Relations
+from pysolve.formats.gdl.logic import Compound, Condition, Rule, Signature, Term, Variable
 from pysolve.formats.gdl.planning import in_order
 from pysolve.formats.gdl.translation import INTEGER
 from pysolve.formats.gdl.turns import takes_turns
@@ -25,12 +25,29 @@ Row = tuple[Ground, ...]
 Bindings = dict[Variable, Ground]
 
 
+class _Program:
+    def __init__(self, game: Relations) -> None:
+        self.game, self.tick = game, budget().tick
+        self._bodies: dict[int, list[Condition]] = {}
+
+    def body(self, rule: Rule) -> list[Condition]:
+        if id(rule) not in self._bodies:
+            self._bodies[id(rule)] = [each for each, _ in in_order(self.game, rule, set())]
+        return self._bodies[id(rule)]
+
+
+def static_rows(game: Relations, question: Rule) -> list[tuple[Term, ...]]:
+    """The arguments of each fact that one more rule derives, from relations that do not read the state."""
+    model = _Model(_Program(Relations([*game.rules, question])), None, None, frozenset())
+    rows = sorted(model.rows(question.head.signature), key=lambda row: list(map(_standard_order, row)))
+    return [tuple(map(_term, row)) for row in rows]
+
+
 class GdlRules(Rules[frozenset[Row]]):
     def __init__(self, game: Description) -> None:
         self.game, self._roles = game, [_ground(role, {}) for role in game.roles]
-        self.bodies = {id(rule): [each for each, _ in in_order(game, rule, set())] for rule in game.rules}
-        self.tick = budget().tick
-        self._static = _Model(self, None, None, frozenset())
+        self._program = _Program(game)
+        self._static = _Model(self._program, None, None, frozenset())
         self.players = tuple(role if isinstance(role, str) else _text(role) for role in self._roles)
         self.traits = Traits(numeric=True, simultaneous=not takes_turns(game), par=50)
         self.initial = frozenset(self._static.rows(logic.INIT))
@@ -46,8 +63,8 @@ class GdlRules(Rules[frozenset[Row]]):
         return "\n".join(map(_text, sorted((fact for (fact,) in state), key=_standard_order)))
 
     def _step(self, state: frozenset[Row]) -> Node:
-        self.tick = budget().tick
-        now = _Model(self, self._static, logic.TRUE, state)
+        self._program.tick = budget().tick
+        now = _Model(self._program, self._static, logic.TRUE, state)
         if now.rows(logic.TERMINAL):
             return End(tuple(self._points(now, role) for role in self._roles))
         legal = [
@@ -56,7 +73,7 @@ class GdlRules(Rules[frozenset[Row]]):
         ]
         results = {}
         for moves in product(*legal):
-            made = _Model(self, now, logic.DOES, frozenset(zip(self._roles, moves, strict=True)))
+            made = _Model(self._program, now, logic.DOES, frozenset(zip(self._roles, moves, strict=True)))
             results[tuple(map(_text, moves))] = frozenset(made.rows(logic.NEXT))
         choosers = [seat for seat, moves in enumerate(legal) if len(moves) > 1]
         if len(choosers) > 1:
@@ -90,7 +107,7 @@ class _Model:
     """What follows once the rows of `given` are known. Relations that do not read them belong to `outer`."""
 
     def __init__(
-        self, rules: GdlRules, outer: "_Model | None", given: Signature | None, rows: frozenset[Row]
+        self, rules: _Program, outer: "_Model | None", given: Signature | None, rows: frozenset[Row]
     ) -> None:
         self._rules, self._game, self._outer, self._given = rules, rules.game, outer, given
         self._rows = {given: set(rows)}
@@ -99,7 +116,7 @@ class _Model:
     def rows(self, relation: Signature) -> set[Row]:
         owner = self._owner(relation)
         if relation not in owner._rows:
-            owner._derive(next((group for group in self._game.groups if relation in group), [relation]))
+            owner._derive(self._game.group_of(relation))
         return owner._rows[relation]
 
     def _owner(self, relation: Signature) -> "_Model":
@@ -107,13 +124,13 @@ class _Model:
         return self._outer._owner(relation) if self._outer and inherited else self
 
     def _derive(self, group: list[Signature]) -> None:
-        rules = [rule for relation in group for rule in self._game.relations.get(relation, ())]
+        rules = self._game.rules_of(group)
         self._rows |= {relation: set() for relation in group}
         try:
             while True:
                 size = sum(len(self._rows[relation]) for relation in group)
                 for rule in rules:
-                    found = self._solutions(self._rules.bodies[id(rule)], {})
+                    found = self._solutions(self._rules.body(rule), {})
                     self._rows[rule.head.signature] |= {
                         tuple(_ground(arg, each) for arg in rule.head.args) for each in found
                     }
@@ -175,6 +192,10 @@ def _ground(term: Term, bound: Bindings) -> Ground:
     if isinstance(term, Variable):
         return bound[term]
     return (term.name, *(_ground(arg, bound) for arg in term.args)) if term.args else term.name
+
+
+def _term(ground: Ground) -> Term:
+    return Compound(ground) if isinstance(ground, str) else Compound(ground[0], tuple(map(_term, ground[1:])))
 
 
 def _text(ground: Ground) -> Move:

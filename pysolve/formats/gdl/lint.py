@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from pysolve.formats.gdl.description import Description
+from pysolve.formats.gdl.description import RANDOM, Description
 from pysolve.formats.gdl.logic import BUILT_IN, Compound, Signature, sentences
 from pysolve.model.errors import did_you_mean
 
@@ -10,14 +10,25 @@ _MOST_OF_A_KIND = 10
 
 
 def warnings_about(game: Description) -> tuple[str, ...]:
-    used = [sentence for rule in game.rules for sentence, _ in sentences(rule.head, *rule.body)]
+    used = [sentence for rule in game.written.rules for sentence, _ in sentences(rule.head, *rule.body)]
     functions = (function for sentence in used for function in _functions(sentence))
-    kinds = (_two_arities(used, "relation"), _two_arities(functions, "function"), _undefined(game, used))
+    kinds = (
+        _two_arities(used, "relation"),
+        _two_arities(functions, "function"),
+        _undefined(game, used),
+        _random(game),
+    )
     return tuple(
         f"{game.place(item)}: {message}"
         for kind in kinds
         for _, (item, message) in zip(range(_MOST_OF_A_KIND), kind, strict=False)
     )
+
+
+def _random(game: Description) -> Iterator[tuple[Compound, str]]:
+    for role in game.roles:
+        if role == RANDOM:
+            yield role, "the role `random` has goals, so it is read as a player, and not as GDL-II's chance"
 
 
 def _functions(term: Compound) -> Iterator[Compound]:
@@ -46,9 +57,9 @@ def _two_arities(terms: Iterable[Compound], kind: str) -> Iterator[tuple[Compoun
 
 
 def _undefined(game: Description, used: list[Compound]) -> Iterator[tuple[Compound, str]]:
-    names = {relation.name for relation in game.relations}
+    names = {relation.name for relation in game.written.relations}
     for sentence in _first_uses(used):
-        if sentence.signature not in game.relations and sentence.signature not in BUILT_IN:
+        if sentence.signature not in game.written.relations and sentence.signature not in BUILT_IN:
             hint = did_you_mean(sentence.name, sorted(names - {sentence.name}))
             yield (
                 sentence,

@@ -43,6 +43,7 @@ class Connective:
 
 Term = Variable | Compound
 Condition = Compound | Connective
+Bindings = dict[Variable, Term]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,3 +80,33 @@ def sentences(*conditions: Condition, negated: bool = False) -> Iterator[tuple[C
             yield condition, negated
         else:
             yield from sentences(*condition.args, negated=negated or condition.name == "not")
+
+
+def resolved(term: Term, bindings: Bindings) -> Term:
+    if isinstance(term, Variable):
+        return resolved(bindings[term], bindings) if term in bindings else term
+    return Compound(term.name, tuple(resolved(arg, bindings) for arg in term.args)) if term.args else term
+
+
+def substituted(condition: Condition, names: Bindings) -> Condition:
+    if isinstance(condition, Connective):
+        return Connective(condition.name, tuple(substituted(part, names) for part in condition.args))
+    return Compound(condition.name, tuple(resolved(arg, names) for arg in condition.args), condition.offset)
+
+
+def unify(left: Term, right: Term, bindings: Bindings) -> Bindings | None:
+    left, right = resolved(left, bindings), resolved(right, bindings)
+    if left == right:
+        return bindings
+    if isinstance(left, Variable):
+        return None if left in variables(right) else bindings | {left: right}
+    if isinstance(right, Variable):
+        return unify(right, left, bindings)
+    if left.signature != right.signature:
+        return None
+    for pair in zip(left.args, right.args, strict=True):
+        unified = unify(*pair, bindings)
+        if unified is None:
+            return None
+        bindings = unified
+    return bindings

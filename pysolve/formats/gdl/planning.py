@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from pysolve.formats.gdl.description import Description
+from pysolve.formats.gdl.description import Relations
 from pysolve.formats.gdl.logic import (
     DOES,
     GOAL,
@@ -30,7 +30,7 @@ _WORTH_A_TABLE = 1_000
 _REPEATS_OF_A_PROJECTION = 4
 
 
-def tabled_relations(game: Description) -> set[Signature]:
+def tabled_relations(game: Relations) -> set[Signature]:
     """Static relations, so that they are computed once; recursive ones, so that they end; and costly ones."""
     tabled = set()
     effort: dict[Signature, int] = {}
@@ -54,7 +54,7 @@ def _effort(rule: Rule, effort: dict[Signature, int]) -> int:
 
 
 def in_order(
-    game: Description, rule: Rule, given: Set[Variable]
+    game: Relations, rule: Rule, given: Set[Variable]
 ) -> Iterator[tuple[Condition, frozenset[Variable]]]:
     """Each condition, with the variables that are bound when its turn comes.
 
@@ -78,7 +78,7 @@ class _Waiting(NamedTuple):
     deepens: bool
 
 
-def _deepens(game: Description, rule: Rule, condition: Condition) -> bool:
+def _deepens(game: Relations, rule: Rule, condition: Condition) -> bool:
     """Whether a recursive call wraps a variable. Only the other conditions put an end to that."""
     head = rule.head.signature
     return any(game.recurs(head, used.signature) and builds_terms(used) for used, _ in sentences(condition))

@@ -14,14 +14,17 @@ from pysolve.formats.gdl.logic import (
     DOES,
     LEGAL,
     TRUE,
+    Bindings,
     Compound,
     Condition,
-    Connective,
     Signature,
     Term,
     Variable,
     binds,
+    resolved,
     sentences,
+    substituted,
+    unify,
     variables,
 )
 
@@ -30,7 +33,6 @@ _MOST_FAMILIES = 12
 _MOST_RULES_UNFOLDED = 12
 _MOST_CONDITIONS = 150
 
-Bindings = dict[Variable, Term]
 # A sentence, and whether a derivation needs it to be true or false.
 Assumption = tuple[Term, bool]
 Derivation = tuple[Term, list[Assumption]]
@@ -41,7 +43,8 @@ class _NoProof(Exception):
 
 
 def takes_turns(game: Description) -> bool:
-    return len(game.roles) == 1 or any(_Induction(game, family).holds() for family in _families(game))
+    attempts = (_Induction(game, family, deep) for deep in (False, True) for family in _families(game))
+    return len(game.roles) == 1 or any(attempt.holds() for attempt in attempts)
 
 
 def _families(game: Description) -> list[set[Signature]]:
@@ -59,7 +62,11 @@ def _families(game: Description) -> list[set[Signature]]:
 
 
 class _Induction:
-    def __init__(self, game: Description, family: set[Signature]) -> None:
+    """Unless it is `deep`, it looks no further into a derivation once the answer is known."""
+
+    def __init__(self, game: Description, family: set[Signature], deep: bool) -> None:
+        self._deep = deep
+        self._asked = Compound("")
         self._game = game
         self._family = family
         self._control: Term | None = None
@@ -94,9 +101,10 @@ class _Induction:
 
     def _derive(self, sentence: Compound) -> Iterator[Derivation]:
         """Every way in which the sentence may be true, as its last argument and what that assumes."""
+        self._asked = sentence
         for bindings, assumed in self._unfold(sentence, (), {}, ()):
-            answer = _resolved(sentence.args[-1], bindings)
-            yield answer, [(_resolved(each, bindings), truth) for each, truth in assumed]
+            answer = resolved(sentence.args[-1], bindings)
+            yield answer, [(resolved(each, bindings), truth) for each, truth in assumed]
 
     def _unfold(
         self,
@@ -107,26 +115,29 @@ class _Induction:
     ) -> Iterator[tuple[Bindings, tuple[Assumption, ...]]]:
         for rule in self._game.relations.get(sentence.signature, ()):
             names: Bindings = {old: self._variable() for old in variables(rule.head, *rule.body)}
-            unified = _unify(sentence, _resolved(rule.head, names), bindings)
+            unified = unify(sentence, resolved(rule.head, names), bindings)
             if unified is not None:
-                body = [_renamed(condition, names) for condition in rule.body]
+                body = [substituted(condition, names) for condition in rule.body]
                 goals = sorted([*body, *rest], key=lambda goal: (not self._is_control(goal), not binds(goal)))
                 yield from self._solve(goals, unified, assumed)
 
     def _solve(
         self, goals: Sequence[Condition], bindings: Bindings, assumed: tuple[Assumption, ...]
     ) -> Iterator[tuple[Bindings, tuple[Assumption, ...]]]:
-        if next(self._steps) > _MOST_STEPS or len(assumed) > _MOST_CONDITIONS:
+        if (
+            next(self._steps) > (_MOST_STEPS if self._deep else _MOST_STEPS / 10)
+            or len(assumed) > _MOST_CONDITIONS
+        ):
             raise _NoProof
         for place, goal in enumerate(goals):
             truth = goal.name != "not"
             inner = goal if truth else goal.args[0]
             if not isinstance(inner, Compound):
                 continue
-            sentence = Compound(inner.name, tuple(_resolved(arg, bindings) for arg in inner.args))
+            sentence = Compound(inner.name, tuple(resolved(arg, bindings) for arg in inner.args))
             known = not variables(sentence)
             if truth and self._is_control(sentence):
-                unified = _unify(sentence.args[0], self._control, bindings) if self._control else None
+                unified = unify(sentence.args[0], self._control, bindings) if self._control else None
                 if unified is None:
                     return
                 bindings = unified
@@ -138,10 +149,13 @@ class _Induction:
                     return
             else:
                 assumed = (*assumed, (sentence, truth))
-                if truth and self._is_small(sentence.signature):
+                if truth and self._is_small(sentence.signature) and self._goes_on(bindings):
                     yield from self._unfold(sentence, goals[place + 1 :], bindings, assumed)
                     return
         yield bindings, assumed
+
+    def _goes_on(self, bindings: Bindings) -> bool:
+        return self._deep or bool(variables(resolved(self._asked, bindings)))
 
     def _is_control(self, goal: Condition) -> bool:
         if not isinstance(goal, Compound) or goal.signature != TRUE:
@@ -154,13 +168,17 @@ class _Induction:
 
 
 def _exclusive(derivations: Iterable[Derivation]) -> list[Term] | None:
-    """The answers, if no two of them can be true at once."""
-    seen: list[Derivation] = []
+    """The answers, if it is soon shown that no two of them can be true at once."""
+    seen: dict[Term, list[list[Assumption]]] = {}
+    comparisons = count()
     for answer, assumed in derivations:
-        if variables(answer) or any(answer != other and not _conflict(assumed, its) for other, its in seen):
+        if variables(answer):
             return None
-        seen.append((answer, assumed))
-    return list(dict.fromkeys(answer for answer, _ in seen))
+        for theirs in (each for other, ways in seen.items() if other != answer for each in ways):
+            if next(comparisons) > _MOST_STEPS or not _conflict(assumed, theirs):
+                return None
+        seen.setdefault(answer, []).append(assumed)
+    return list(seen)
 
 
 def _conflict(ours: list[Assumption], theirs: list[Assumption]) -> bool:
@@ -187,33 +205,3 @@ def _clash(left: Term, right: Term) -> bool:
     if isinstance(left, Variable) or isinstance(right, Variable):
         return False
     return left.signature != right.signature or any(map(_clash, left.args, right.args))
-
-
-def _resolved(term: Term, bindings: Bindings) -> Term:
-    if isinstance(term, Variable):
-        return _resolved(bindings[term], bindings) if term in bindings else term
-    return Compound(term.name, tuple(_resolved(arg, bindings) for arg in term.args)) if term.args else term
-
-
-def _renamed(condition: Condition, names: Bindings) -> Condition:
-    if isinstance(condition, Connective):
-        return Connective(condition.name, tuple(_renamed(part, names) for part in condition.args))
-    return Compound(condition.name, tuple(_resolved(arg, names) for arg in condition.args))
-
-
-def _unify(left: Term, right: Term, bindings: Bindings) -> Bindings | None:
-    left, right = _resolved(left, bindings), _resolved(right, bindings)
-    if left == right:
-        return bindings
-    if isinstance(left, Variable):
-        return None if left in variables(right) else bindings | {left: right}
-    if isinstance(right, Variable):
-        return _unify(right, left, bindings)
-    if left.signature != right.signature:
-        return None
-    for pair in zip(left.args, right.args, strict=True):
-        unified = _unify(*pair, bindings)
-        if unified is None:
-            return None
-        bindings = unified
-    return bindings
