@@ -11,7 +11,9 @@
             alphabeta/3,                % +State, -Move, -Value
             alphabeta/4,                % +State, -Move, -Value, +Options
             maxn/3,                     % +State, -Move, -Values
-            clairvoyant/3               % +State, -Move, -Value
+            clairvoyant/3,              % +State, -Move, -Value
+            why/1,                      % :Goal
+            derivation/2                % :Goal, -Tree
           ]).
 :- set_module(base(system)).
 :- use_module(games/clairvoyance, [clairvoyant/3]).
@@ -19,6 +21,8 @@
 :- use_module(games/tree_search, [textbook_move/5]).
 :- use_module(games/values, [guarantee/5, chosen_move/3]).
 :- use_module(games/winning, [outcome/2]).
+:- autoload('games/derivation', [derivation/4]).
+:- autoload('games/derivation_text', [print_derivation/2]).
 :- autoload('games/proofs', [proof/2]).
 :- autoload('games/sums', [position_nim/2]).
 
@@ -42,6 +46,8 @@ rules afresh, and a fault in them throws: failure only ever means false.
 
 :- module_transparent win/1, lose/1, draw/1, value/3, value_bounds/4, best_move/2, proof_tree/2, nim_value/2,
                       minimax/3, alphabeta/3, alphabeta/4, maxn/3, ask/3.
+
+:- meta_predicate why(:), derivation(:, -).
 
 ask(State, Position, Goal) :-
     answer(perfect, State, Position, games:Goal).
@@ -130,6 +136,22 @@ alphabeta(State, Move, Value, Options) :-
 
 maxn(State, Move, Values) :-
     ask(State, Position, textbook_move(maxn, [], Position, Move, Values)).
+
+%!  why(:Goal) is det.
+%
+%   Print a derivation of the first answer to Goal, or of its failure.
+
+why(Module:Goal) :-
+    once(derivation(Module:Goal, true, 80, Tree)),
+    print_derivation(Module, Tree).
+
+%!  derivation(:Goal, -Tree) is multi.
+%
+%   A tree for each answer to Goal, or one for its failure if it has
+%   none. games/derivation.pl gives the form of a tree.
+
+derivation(Goal, Tree) :-
+    derivation(Goal, true, 1000, Tree).
 
 %!  clairvoyant(+State, -Move, -Value) is nondet.
 %

@@ -71,6 +71,7 @@ def json_keys():
         "count two_ply --strategies",
         "trace two_ply --compare",
         "explain two_ply",
+        "why two_ply",
         "prove two_ply -o proof",
         "verify two_ply proof",
         "play two_ply",

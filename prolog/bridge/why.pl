@@ -4,7 +4,8 @@
             sld_of/3,                   % +Text, +Room, -Step
             why_move/5,                 % +Position, +Move, +Result, +Room, -Steps
             why_over/3,                 % +Position, +Room, -Steps
-            state_text/2                % +Position, -Text
+            state_text/2,               % +Position, -Text
+            state_facts/2               % +Position, -Texts
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [maplist/3]).
@@ -67,6 +68,14 @@ quietly(Goal) :-
 state_text(Position, Text) :-
     text_position(Position, at(_, State, _)),
     text(State, Text).
+
+%!  state_facts(+Position, -Texts) is det.
+%
+%   The facts of a state in GDL, with no operators.
+
+state_facts(Position, Texts) :-
+    text_position(Position, at(_, State, _)),
+    findall(Text, ( member(Fact, State), format(string(Text), "~W", [Fact, [quoted(true), ignore_ops(true)]]) ), Texts).
 
 %!  why_move(+Position, +Move, +Result, +Room, -Steps) is det.
 %

@@ -37,6 +37,7 @@ clause_place(Clause, Place) :-
 
 source_text(File, Text) :-
     retractall(given(File, _)),
+    retractall(read_at(File, _)),
     assertz(given(File, Text)).
 
 %!  as_written(+Clause, +Instance, -Names, -Goals) is det.

@@ -1,7 +1,5 @@
 :- module(games_derivation,
-          [ derivation/2,               % :Goal, -Tree
-            derivation/4,               % :Goal, :Wanted, +Room, -Tree
-            why/1                       % :Goal
+          [ derivation/4                % :Goal, :Wanted, +Room, -Tree
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [foldl/4]).
@@ -10,14 +8,13 @@
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(clauses, [as_written/4, clause_place/2]).
 :- use_module(prove, [by_clause/3, dead_end/2, prove/2, users_goal/2]).
-:- autoload(derivation_text, [print_derivation/2]).
 :- autoload(outcome_rules, [outcome_rule/3]).
 
 /** <module> Why a goal holds, and why it does not
 
 ```
 ?- [prolog/games/derivation, examples/grundy].
-?- derivation(move([2], _, _), step(_, Holds, _, _)).
+?- derivation(move([2], _, _), true, 50, step(_, Holds, _, _)).
 Holds = false.
 ```
 
@@ -35,29 +32,16 @@ bindings(Pairs), omitted(Count) for steps left out, and kind(Kind):
   | `folded`    | There was no room for its steps |
 */
 
-:- meta_predicate derivation(:, -), derivation(:, 0, +, -), why(:).
+:- meta_predicate derivation(:, 0, +, -).
 
 % The most ways that are looked at for one goal, and the most that are shown.
 most_tried(500).
 most_shown(24).
 
-%!  why(:Goal) is det.
-%
-%   Print a derivation of the first answer to Goal, or of its failure.
-
-why(Module:Goal) :-
-    once(derivation(Module:Goal, true, 80, Tree)),
-    print_derivation(Module, Tree).
-
-%!  derivation(:Goal, -Tree) is multi.
 %!  derivation(:Goal, :Wanted, +Room, -Tree) is nondet.
 %
-%   A tree for each answer to Goal, or one for its failure if it has none.
-%   The longer form keeps the answers for which Wanted holds, and folds
-%   the tree at about Room steps.
-
-derivation(Goal, Tree) :-
-    derivation(Goal, true, 1000, Tree).
+%   A tree of about Room steps for each answer to Goal for which Wanted
+%   holds, or one for the failure of Goal if it has no answer at all.
 
 derivation(Module:Goal, Wanted, Room, Tree) :-
     (   prove(Module:Goal, Proofs)

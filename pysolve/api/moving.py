@@ -13,7 +13,7 @@ _LISTED_MOVES = 30
 
 
 def after(place: Place, moves: Iterable[object]) -> Place:
-    for move in _each_move(moves):
+    for move in each_move(moves):
         place = _step(place, move)
     return place
 
@@ -25,16 +25,24 @@ def set_up(place: Place, setup: Setup) -> Place:
     return place.placed(place.rules.changed(place.state, setup))
 
 
-def _each_move(moves: Iterable[object]) -> Iterable[str]:
+def each_move(moves: Iterable[object]) -> Iterable[str]:
     for given in moves:
         if isinstance(given, Move | Term):
             yield str(given)
         elif isinstance(given, str):
             yield from split_terms(given)
         elif isinstance(given, list):
-            yield from _each_move(given)
+            yield from each_move(given)
         else:
             yield notation(given)
+
+
+def because(place: Place, typed: str) -> str:
+    """What follows "is not a legal move": the line of the rules that forbids it, if there is one."""
+    from pysolve.api.reasons import why_illegal
+
+    reason = why_illegal(place, typed)
+    return f": {reason}" if reason else ""
 
 
 def _step(place: Place, typed: str) -> Place:
@@ -50,4 +58,4 @@ def _step(place: Place, typed: str) -> Place:
     hint = f"the legal moves{whose} are {listed}"
     if len(results) > _LISTED_MOVES and (nearest := did_you_mean(typed, results)):
         hint = f"{nearest} {hint}"
-    raise InputError(f"{typed} is not a legal move", hint=hint, moves=place.played())
+    raise InputError(f"{typed} is not a legal move{because(place, typed)}", hint=hint, moves=place.played())

@@ -18,6 +18,7 @@ from pysolve.model.rules import End, mover, successors
 
 if TYPE_CHECKING:
     from pysolve.api.answers.certificate import Certificate
+    from pysolve.api.answers.derivation import Derivation
     from pysolve.api.answers.explanation import Explanation
     from pysolve.api.answers.reports import CheckReport
     from pysolve.api.answers.tracing import Trace
@@ -223,6 +224,24 @@ class Position:
             return questions.explaining.explain(
                 self._session, self._place, depth, why_not, engine, quickest=quickest
             )
+
+    def why(
+        self,
+        move: object | None = None,
+        *,
+        goal: str | None = None,
+        sld: bool = False,
+        fold: int | None = None,
+        engine: str | None = None,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+    ) -> "Derivation":
+        """Derive from the rules this position's outcome, whether `move` is legal, or a Prolog `goal`.
+
+        With `sld`, it is the goal's SLD tree. About `fold` steps are printed or drawn.
+        """
+        with self._session.working(timeout, memory):
+            return questions.deriving.why(self._session, self._place, move, goal, sld, fold, engine)
 
     def matrix(self, *, timeout: float | None = None, memory: int | str | None = None) -> "Table":
         """Every player's reduced strategies played against each other, with the equilibria."""

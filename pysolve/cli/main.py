@@ -21,6 +21,7 @@ COMMANDS = {
     "count": "count positions, plays or strategies",
     "trace": "show a textbook search step by step, or draw it",
     "explain": "say why a position is won, lost or drawn",
+    "why": "derive an outcome, a move or a goal from the rules' own lines",
     "prove": "write a certificate of the value",
     "verify": "check a certificate against the rules",
     "play": "play against the solver",

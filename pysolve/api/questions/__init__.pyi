@@ -1,5 +1,6 @@
 from . import checking as checking
 from . import counting as counting
+from . import deriving as deriving
 from . import explaining as explaining
 from . import exporting as exporting
 from . import matrices as matrices

@@ -1,0 +1,129 @@
+"""A derivation or an SLD tree as lines of text, as a picture, and as a page that unfolds."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from pysolve.model.derivation import Step
+from pysolve.model.source import Source
+from pysolve.render.picture import VERSION, Item, Picture, printable
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+__all__ = ["lines", "page", "picture", "place", "printable"]
+
+_REMARKS = {"cut": "(not tried, after a cut)", "repeated": "(shown elsewhere)", "folded": "[+]"}
+_LEAVES = {"failure": "fails", "cut": "cut off", "unexplored": "not explored"}
+_LONGEST_GOAL, _LONGEST_VALUE, _BOX_COLUMNS = 160, 32, 30
+_OPEN_LEVELS = 2
+
+
+def lines(root: Step, main: str, sld: bool) -> list[str]:
+    """`main` is the rules file, whose name is left out."""
+    written: list[tuple[int, str]] = []
+
+    def write(step: Step, depth: int) -> None:
+        about = ": ".join(filter(None, [place(step, main), _bindings(step)]))
+        verdict = _verdict(step, sld)
+        text = _cut(_goal(step, sld), _LONGEST_GOAL) + " " * (verdict[:1] not in ("", ",")) + verdict
+        written.append((depth, text + (f"  [{about}]" if about else "")))
+        for each in step.steps:
+            write(each, depth + 1)
+        if step.omitted:
+            written.append((depth + 1, f"... and {step.omitted:,} more"))
+
+    write(root, 0)
+    return ["  " * depth + text for depth, text in written]
+
+
+def picture(root: Step, main: str, sld: bool) -> Picture:
+    def item(step: Step) -> Item:
+        drawn = Item(_wrapped(_goal(step, sld)), list(map(item, step.steps)))
+        if sld:
+            drawn.edge = "\n".join(filter(None, [place(step, main), *_pairs(step)]))
+            drawn.footnote = _LEAVES.get(step.kind, "")
+            drawn.bold, drawn.struck = step.kind == "success", step.kind == "cut"
+            drawn.dashed = step.kind in ("cut", "unexplored")
+            return drawn
+        drawn.dashed = not step.holds
+        said = [_verdict(step, sld).removeprefix(", "), place(step, main), _bindings(step)]
+        said.append(f"and {step.omitted:,} more" if step.omitted else "")
+        drawn.footnote = "\n".join(_wrapped(text, _BOX_COLUMNS + 8) for text in said if text)
+        return drawn
+
+    return Picture(item(root))
+
+
+def page(root: Step, title: str, notes: Sequence[str], source: Source, sld: bool, whole: bool) -> str:
+    """A page with the rules beside the tree, or without `whole`, the tree alone for a notebook."""
+    return _template().render(
+        version=VERSION,
+        root=root,
+        title=printable(title),
+        notes=notes,
+        main=source.name,
+        source=[printable(line.expandtabs(4)) for line in source.text.splitlines()] if whole else [],
+        whole=whole,
+        open_levels=100 if sld else _OPEN_LEVELS,
+        goal=lambda step: printable(_goal(step, sld)),
+        verdict=lambda step: printable(_verdict(step, sld).removeprefix(", ")),
+        place=lambda step: printable(place(step, source.name)),
+        bindings=lambda step: printable(
+            ", ".join(f"{name} = {text}" for name, text in step.bindings.items())
+        ),
+    )
+
+
+def place(step: Step, main: str) -> str:
+    """Where a step is written. A built-in that holds is on the lines of the rule above it."""
+    if step.line is None or (step.holds and step.kind in ("built_in", "negation")):
+        return ""
+    return f"line {step.line}" if step.file == main else f"{PurePath(step.file or '').name}:{step.line}"
+
+
+def _goal(step: Step, sld: bool) -> str:
+    if sld and step.kind == "success":
+        return f"success: {step.goal}" if step.goal else "success"
+    return step.goal
+
+
+def _verdict(step: Step, sld: bool) -> str:
+    if sld:
+        return f"({_LEAVES[step.kind]})" if step.kind in _LEAVES else ""
+    reason = step.reason or ("no clause matches it" if step.kind == "no_match" else "")
+    said = "fails" * (not step.holds and step.kind != "cut") + (f", as {reason}" if reason else "")
+    return f"{said} {_REMARKS.get(step.kind, '')}".strip()
+
+
+def _pairs(step: Step) -> list[str]:
+    return [f"{name} = {_cut(value, _LONGEST_VALUE)}" for name, value in step.bindings.items()]
+
+
+def _bindings(step: Step) -> str:
+    return "" if step.kind in ("folded", "repeated") else ", ".join(_pairs(step))
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
+def _wrapped(text: str, width: int = _BOX_COLUMNS) -> str:
+    """Terms have no spaces, so a line may also end after a comma."""
+    rows = [""]
+    for piece in text.replace(",", ",\0").replace(" ", " \0").split("\0"):
+        if rows[-1] and len(rows[-1]) + len(piece.rstrip()) > width:
+            rows.append("")
+        rows[-1] += piece
+    return "\n".join(filter(None, map(str.strip, rows)))
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment
+
+    source = files("pysolve.render").joinpath("derivation.html").read_text(encoding="utf-8")
+    environment = Environment(autoescape=True, keep_trailing_newline=True, trim_blocks=True)
+    return environment.from_string(source)
