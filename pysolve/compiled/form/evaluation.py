@@ -41,6 +41,8 @@ class Evaluation:
         self.locals: dict[Local, Symbolic] = {}
         self.written: dict[Cell, Symbolic] = {}
         self.turn: Term = 0
+        # One or two.
+        self.seats = 2
         self.faults: list[Term] = []
         # How many conditions enclose what is being run.
         self.depth = 0
@@ -48,6 +50,9 @@ class Evaluation:
         self._constants: dict[Const, Symbolic] = {}
         self._calls: dict[tuple[Any, ...], tuple[Symbolic, Term]] = {}
         self._axes: dict[Variable, list[dict[Symbolic, int]]] = {}
+
+    def next_player(self, player: Term) -> Term:
+        return negate(player) if self.seats > 1 else player
 
     def fail_if(self, condition: Term) -> None:
         if condition != 0:
@@ -250,7 +255,9 @@ class Evaluation:
                 return values.equal(*args) if name == "==" else negate(values.equal(*args))
             case "in":
                 return values.contains(args[1], args[0])
-            case "not" | "next" | "abs" | "count" | "sum" | "|" | "reach":
+            case "next":
+                return self.next_player(args[0])
+            case "not" | "abs" | "count" | "sum" | "|" | "reach":
                 return _DIRECT[name](*args)
             case "neg":
                 return _partwise(lambda part: numbers.minus(0, part), args[0])
@@ -322,7 +329,6 @@ def _partwise(action: Callable[..., Term], *vectors: Symbolic) -> Symbolic:
 
 _DIRECT: dict[str, Callable[..., Symbolic]] = {
     "not": negate,
-    "next": negate,
     "abs": numbers.magnitude,
     "count": collections.size,
     "sum": collections.sum_of,

@@ -60,7 +60,7 @@ class Execution(Evaluation):
 
     def _run(self, rule: Rule) -> Effect:
         mover = self.turn
-        self._following = negate(mover)
+        self._following = self.next_player(mover)
         try:
             self._block(rule.body)
             return self._effect()

@@ -34,6 +34,8 @@ class Endings:
     top: int = 1
     # Each payoff formula, whether or not its ending holds.
     scores: list[Term] = field(default_factory=list)
+    # The ending that each clause comes from. It is a fault if two clauses of one ending hold.
+    origins: list[Ending] = field(default_factory=list)
 
     @property
     def over(self) -> Term:
@@ -47,13 +49,14 @@ def endings_of(game: Game, run: Execution) -> Endings:
         clauses, fault = run.attempt(_clauses, ending, run, found)
         found.fault = either(found.fault, both(negate(unreached), fault))
         found.clauses += [clause for clause in clauses or () if clause[0] != 0]
+        found.origins += [ending] * (len(found.clauses) - len(found.origins))
     return found
 
 
 def _clauses(ending: Ending, run: Execution, found: Endings) -> list[tuple[Term, Term]]:
     def for_each_player(expr: Expr) -> list[Term]:
         results = []
-        for player in (0, 1):
+        for player in range(run.seats):
             assert ending.player
             run.bind(ending.player, player)
             results.append(run.value(expr))
@@ -62,12 +65,13 @@ def _clauses(ending: Ending, run: Execution, found: Endings) -> list[tuple[Term,
     if ending.kind == "draw":
         return [(run.value(ending.guard), 0)]
     if ending.payoff is None:
-        first, second = for_each_player(ending.guard)
+        first, second = (*for_each_player(ending.guard), 0)[:2]
         run.fail_if(both(first, second))
         sign = 1 if ending.kind == "win" else -1
         return [(first, sign), (second, -sign)]
     holds = run.value(ending.guard)
-    mine, theirs = run.under(holds, for_each_player, ending.payoff) or (0, 0)
+    mine, *others = run.under(holds, for_each_player, ending.payoff) or (0, 0)
+    theirs = others[0] if others else numbers.times(mine, -1)
     unequal = negate(numbers.same(numbers.plus(mine, theirs), 0))
     found.not_zero_sum = either(found.not_zero_sum, both(both(holds, negate(found.over)), unequal))
     found.top = max(found.top, -low(mine), high(mine), -low(theirs), high(theirs))
@@ -104,7 +108,7 @@ class _TooMany(Exception):
 def moves_of(game: Game, run: Execution) -> Moves:
     found = Moves()
     for rule in game.moves:
-        run.bind((rule.me, rule.you), (run.turn, negate(run.turn)))
+        run.bind((rule.me, rule.you), (run.turn, run.next_player(run.turn)))
         try:
             own = _Grounding(rule, run, rolled=False).moves
         except _TooMany:

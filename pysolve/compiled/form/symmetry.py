@@ -7,9 +7,10 @@ from pysolve.language.tree import Domain, Game, Permutation, Variable
 from pysolve.language.types import INT, TupleType, Value
 from pysolve.language.values import mapping_of
 
-from . import bitboards, values
+from . import bitboards, numbers, values
 from .dag import Node, Term
 from .layout import Layout, Reader, Slot, filled
+from .logic import negate
 from .rewriting import Substitution
 from .turns import Registers, Turn, cost
 from .values import Bag, Symbolic
@@ -25,6 +26,8 @@ class Action:
 
     cells: tuple[tuple[int, ...], ...]
     renamed: tuple[frozenset[tuple[Value, Value]], ...]
+    # Whether the other player is to move in the image. The mover's value is the same.
+    exchanges: bool = False
 
     def then(self, other: "Action") -> "Action":
         cells = tuple(tuple(two[n] for n in one) for one, two in zip(self.cells, other.cells, strict=True))
@@ -33,7 +36,7 @@ class Action:
             renamed.append(
                 _moving({value: two.get(image, image) for value, image in one.items()} | _new(two, one))
             )
-        return Action(cells, tuple(renamed))
+        return Action(cells, tuple(renamed), self.exchanges != other.exchanges)
 
 
 def _new(mapping: dict[Value, Value], old: dict[Value, Value]) -> dict[Value, Value]:
@@ -48,14 +51,38 @@ def images(
     game: Game, turns: Sequence[Turn], registers: Registers, key: Sequence[Node], trusting: bool
 ) -> tuple[list[tuple[Term, ...]], bool]:
     """The key's image under each symmetry but the identity, and whether any is merely declared."""
+    declared = [action for action in declared_actions(game) if trusting and not action.exchanges]
+    guessed = list(_reflections(game, registers.layout))
+    found, assumed = group_of(game, turns, registers, key, declared, guessed)
+    return list(found.values()), assumed
+
+
+def declared_actions(game: Game) -> list[Action]:
+    return [_declared(game, each.permutation) for each in game.symmetries]
+
+
+def guessed_actions(game: Game, layout: Layout) -> list[Action]:
+    """Reflections of the board, and then each of them with the players exchanged."""
+    reflections = list(_reflections(game, layout))
+    if len(game.players.members) != 2:
+        return reflections
+    swap = _swap(game)
+    return [*reflections, swap, *map(swap.then, reflections)]
+
+
+def group_of(
+    game: Game,
+    turns: Sequence[Turn],
+    registers: Registers,
+    key: Sequence[Node],
+    declared: Sequence[Action],
+    guessed: Sequence[Action],
+) -> tuple[dict[Action, tuple[Term, ...]], bool]:
+    """All but the identity, with the key's images, and whether any is taken on trust. Guesses are proved."""
     layout, identity = registers.layout, _declared(game, {})
-    fair = [
-        each.permutation for each in game.symmetries if not mapping_of(game.turn.domain, each.permutation)
-    ]
-    declared = [_declared(game, permutation) for permutation in fair if trusting]
     generators: list[Action] = []
     group, assumed = {identity}, False
-    for action in (*declared, *_reflections(game, layout)):
+    for action in (*declared, *guessed):
         if action in group or not (action in declared or _holds(action, turns, registers)):
             continue
         if larger := _closure([*generators, action], identity):
@@ -77,7 +104,8 @@ def images(
         found[start.then(step)] = tuple(
             map(Substitution(dict(zip(key, found[start], strict=True))).apply, formulas[step])
         )
-    return list(found.values())[1:], assumed
+    del found[identity]
+    return found, assumed
 
 
 def _closure(generators: Sequence[Action], identity: Action) -> set[Action] | None:
@@ -99,7 +127,20 @@ def _declared(game: Game, permutation: Permutation) -> Action:
             tuple(ranks[tuple(m.get(i, i) for m, i in zip(maps, key, strict=True))] for key in ranks)
         )
         renamed.append(_moving(mapping_of(variable.domain, permutation)))
-    return Action(tuple(cells), tuple(renamed))
+    return Action(tuple(cells), tuple(renamed), bool(mapping_of(game.turn.domain, permutation)))
+
+
+def _swap(game: Game) -> Action:
+    cells, renamed = [], []
+    for variable in game.variables[1:]:
+        seats = [axis.type == game.players and len(axis.values) == 2 for axis in variable.axes]
+        ranks = {key: rank for rank, key in enumerate(variable.keys)}
+        cells.append(
+            tuple(ranks[tuple(1 - i if s else i for s, i in zip(seats, key, strict=True))] for key in ranks)
+        )
+        holds_players = variable.domain.type == game.players and len(variable.domain.values) == 2
+        renamed.append(_moving({0: 1, 1: 0} if holds_players else {}))
+    return Action(tuple(cells), tuple(renamed), exchanges=True)
 
 
 def _reflections(game: Game, layout: Layout) -> Iterator[Action]:
@@ -152,20 +193,27 @@ def _holds(action: Action, turns: Sequence[Turn], registers: Registers) -> bool:
         return False
     # A formula about the image becomes one about the state, and a slot of the image one of the state.
     back = registers.after(image).apply
-    for turn in turns:
-        endings = turn.endings
-        fixed = [
-            endings.fault,
-            endings.not_zero_sum,
-            turn.fault,
-            *(t for each in endings.clauses for t in each),
-        ]
-        if any(back(term) != term for term in fixed):
+    for turn, twin in zip(turns, turns[::-1] if action.exchanges else turns, strict=True):
+        ours, theirs = turn.endings, twin.endings
+        faults = (theirs.fault, theirs.not_zero_sum, twin.fault)
+        if tuple(map(back, faults)) != (ours.fault, ours.not_zero_sum, turn.fault):
             return False
-        moves = {(move.guard, move.turn, frozenset(move.changes.items())) for move in turn.moves.ground}
-        for guard, following, changes in moves:
+        if action.exchanges:
+            clauses = [(back(holds), numbers.times(back(payoff), -1)) for holds, payoff in theirs.clauses]
+            if set(zip(theirs.origins, clauses, strict=True)) != set(
+                zip(ours.origins, ours.clauses, strict=True)
+            ):
+                return False
+        elif [(back(holds), back(payoff)) for holds, payoff in theirs.clauses] != ours.clauses:
+            return False
+        moves, twins = (
+            {(move.guard, move.turn, frozenset(move.changes.items())) for move in each.moves.ground}
+            for each in (turn, twin)
+        )
+        for guard, following, changes in twins:
+            mover = negate(back(following)) if action.exchanges else back(following)
             shuffled = frozenset((slots.get(image[slot]), back(term)) for slot, term in changes)
-            if (back(guard), back(following), shuffled) not in moves:
+            if (back(guard), mover, shuffled) not in moves:
                 return False
     return True
 
@@ -202,7 +250,8 @@ def _element(element: Symbolic, mapping: dict[Value, Value], domain: Domain) -> 
 
 def _words(action: Action, layout: Layout, read: Reader, key: Sequence[Node]) -> list[Term]:
     contents: list[dict[tuple[int, int], Term]] = [{} for _ in key]
-    contents[0][0, 1] = bitboards.bit(key[0], 0)
+    turn = bitboards.bit(key[0], 0)
+    contents[0][0, 1] = negate(turn) if action.exchanges else turn
     for slot, term in _image(action, layout, read).items():
         word, offset = layout.places[slot.register]
         contents[word][offset + slot.offset, slot.most] = term

@@ -1,0 +1,119 @@
+"""The plain successor form: every move and every ending, with nothing pruned, ordered or looked ahead."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pysolve.language.tree import Game
+
+from . import bitboards, numbers
+from .compiler import MAX_STEPS
+from .dag import Graph, Node, Term, Unsupported, require_words
+from .execution import Execution
+from .families import Change, Family
+from .layout import Layout
+from .lowering import nonzero
+from .program import Block, EachBit, EachNumber, Fail, Offer, Only, Program, Settle, StopReason, terms_of
+from .rewriting import Substitution
+from .symmetry import Action, declared_actions, group_of, guessed_actions
+from .turns import Registers, Turn
+
+_HIGHEST_VALUE = 2**61
+
+
+@dataclass(frozen=True)
+class PlainForm:
+    # Its blocks offer every move and settle none. Its images may exchange the players.
+    program: Program
+    # For each player to move. It settles a position where an ending holds, at its value for that player.
+    endings: tuple[Block, Block]
+    # What each of the program's images does to a state.
+    actions: list[Action]
+
+
+def plain_form(
+    game: Game, *, steps: int = MAX_STEPS, trust_symmetry: bool = True, counting: bool = False
+) -> PlainForm:
+    """Raises Unsupported. For `counting`, payoffs need not cancel, and the only symmetries are those that
+    are declared and leave the players alone."""
+    if (count := len(game.players.members)) > 2:
+        raise Unsupported(f"it has {count} players, not one or two")
+    if game.chances:
+        raise Unsupported("it has chance moves")
+    if game.view:
+        raise Unsupported("it has hidden information")
+    try:
+        return _Plain(game, Graph(steps)).form(trust_symmetry, counting)
+    except RecursionError:
+        raise Unsupported("its rules unroll into formulas that are nested too deeply") from None
+
+
+class _Plain:
+    def __init__(self, game: Game, graph: Graph) -> None:
+        self._game, self._layout = game, Layout(game)
+        registers = self._registers = Registers(graph, self._layout)
+        self._key = tuple(graph.variable(0, bitboards.ones(width)) for width in self._layout.word_widths)
+        unpacked = self._layout.unpack(self._key)
+        self._from_key = Substitution(dict(zip(registers.nodes, unpacked, strict=True))).apply
+        run = Execution(graph, self._layout, registers.read)
+        run.seats = len(game.players.members)
+        self._turns = [Turn(game, player, registers, run) for player in range(run.seats)]
+
+    def form(self, trust_symmetry: bool, counting: bool) -> PlainForm:
+        game, turns = self._game, self._turns
+        top = max(turn.endings.top for turn in turns)
+        if top > _HIGHEST_VALUE:
+            raise Unsupported("its payoffs may need more than 62 bits")
+        declared = [a for a in declared_actions(game) if trust_symmetry and not (counting and a.exchanges)]
+        guessed = [] if counting else guessed_actions(game, self._layout)
+        # A declared symmetry that can be proved need not be trusted.
+        proved, _ = group_of(
+            game, turns, self._registers, self._key, [], [] if counting else declared + guessed
+        )
+        group, assumed = proved, False
+        if any(action not in proved for action in declared):
+            group, assumed = group_of(game, turns, self._registers, self._key, declared, guessed)
+        moves = [list(self._blocks(turn)) for turn in turns] + [[]]
+        endings = [tuple(self._endings(turn, counting)) for turn in turns] + [()]
+        require_words(*(term for block in endings for step in block for term in terms_of(step)))
+        program = Program(
+            layout=self._layout,
+            key=self._key,
+            turns=(moves[0], moves[1]),
+            shared=((), ()),
+            rank=self._registers.graph.variable(0, 1),
+            stuck={"wins": 1, "loses": -1, "draws": 0, None: None}[game.stuck],
+            top=top,
+            may_win=(1, 1),
+            images=list(group.values()),
+            assumes_symmetry=assumed,
+        )
+        return PlainForm(program, (endings[0], endings[1]), list(group))
+
+    def _term(self, term: Term) -> Term:
+        return self._from_key(self._registers.lower(term))
+
+    def _blocks(self, turn: Turn) -> Iterator[Block]:
+        yield (Fail(self._term(turn.fault), StopReason.FAULT),)
+        for family, mask in turn.legal.items():
+            legal = self._from_key(mask)
+            loop = EachBit(family.lane, legal) if isinstance(family.lane, Node) else Only(nonzero(legal))
+            yield loop, self._made(family)
+        for looped in turn.moves.looped:
+            loops = [EachNumber(n.variable, self._term(n.first), self._term(n.last)) for n in looped.loops]
+            block: Block = (*loops, Fail(self._term(looped.fault), StopReason.FAULT))
+            if effect := looped.effect:
+                family = Family({0: Change.of(effect, self._registers.read)}, self._registers.graph)
+                block += (Only(self._term(effect.guard)), self._made(family))
+            yield block
+
+    def _made(self, family: Family) -> Offer:
+        lower = self._registers.lower
+        result = [lower(register) for register in family.result(self._registers.nodes)]
+        return Offer(tuple(map(self._from_key, self._layout.pack(lower(family.turn), result))), 0)
+
+    def _endings(self, turn: Turn, counting: bool) -> Iterator[Fail | Settle]:
+        yield Fail(self._term(turn.endings.fault), StopReason.FAULT)
+        if not counting:
+            yield Fail(self._term(turn.endings.not_zero_sum), StopReason.NOT_ZERO_SUM)
+        for condition, payoff in turn.endings.clauses:
+            yield Settle(self._term(condition), numbers.times(self._term(payoff), -1 if turn.player else 1))
