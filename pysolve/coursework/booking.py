@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path, PurePosixPath
 
 from pysolve.coursework.assignment import Assignment
+from pysolve.coursework.names import words
 from pysolve.coursework.overrides import Override
 from pysolve.coursework.platforms import Delivery, deliveries
 from pysolve.coursework.roster import MOODLE, Directory, Match, Roster, Student
@@ -111,15 +112,25 @@ class Registrar:
         self._attach_overrides(bookings, everyone)
         return bookings
 
+    def _match(self, delivery: Delivery) -> Match:
+        directory = self._directory
+        if not delivery.platform:
+            # With no suffix, twice.pl and twice.py are both by twice.
+            return directory.match(stem_of(delivery.label) if _is_file(delivery) else delivery.label)
+        match = directory.match_user(delivery.platform, delivery.ids, delivery.name)
+        if match.student or match.suspects or directory.uses(delivery.platform):
+            return match
+        # Some sites put the id in the name. Anything else there may be a group's name, or another person's.
+        near = directory.match(delivery.name)
+        if near.student and not set(words(near.student.id)) <= set(words(delivery.name)):
+            return Match(None, frozenset([near.student]), f"its name is not quite that of {near.student}")
+        if near.student or near.suspects:
+            return near
+        return Match(directory.nameless(steps[-1] for steps, _ in delivery.entries))
+
     def _matches(self, found: list[Delivery], everyone: bool) -> list[Match]:
         directory = self._directory
-        matches = [
-            directory.match_user(each.platform, each.ids, each.name)
-            if each.platform
-            # With no suffix, twice.pl and twice.py are both by twice.
-            else directory.match(stem_of(each.label) if each.entries[:1] and _is_file(each) else each.label)
-            for each in found
-        ]
+        matches = list(map(self._match, found))
         by_hand = {}
         labels = {each.label: index for index, each in enumerate(found)}
         for override in filter(lambda each: each.submission, self._overrides):
@@ -198,7 +209,7 @@ class Registrar:
 
 
 def _is_file(delivery: Delivery) -> bool:
-    return delivery.entries[0][0] == (delivery.label,)
+    return [steps for steps, _ in delivery.entries] == [(delivery.label,)]
 
 
 def _loads(text: str, stem: str) -> bool:

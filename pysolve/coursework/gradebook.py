@@ -181,7 +181,7 @@ def _summary(grades: Grades, stems: dict[str, str]) -> str:
         grades=grades,
         rows=[line for line in lines if line.mark.status != "missing"],
         missing=[line for line in lines if line.mark.status == "missing"],
-        attention=[line for line in lines if not line.mark.graded],
+        attention=[line for line in lines if not (line.mark.graded or line.mark.unmatched)],
         faults=sorted(faults, key=lambda fault: -fault[1]),
     )
 

@@ -158,9 +158,10 @@ def _work(
     for submission in submissions:
         label = submission.student
         owner = booked[label].owner if booked else None
-        student = (owner and directory.counterpart(owner)) or directory.find(label)
-        if booked and booked[label].refused:
-            student = None
+        if owner:
+            student = directory.counterpart(owner) or directory.nameless([label, *submission.files])
+        else:
+            student = None if booked and booked[label].refused else directory.find(label)
         own = Index(index.settings, {Student(label, label): index.trees[student]} if student else {})
         source = Source(assignment.exercises.name, own.text())
         work.append((replace(assignment, exercises=source), submission))

@@ -119,11 +119,12 @@ def _canvas(entries: Sequence[Entry], directory: Directory) -> tuple[list[Delive
         else:
             rest.append(entry)
     # A name such as hw_2026_1001_a.pl has the same form, but its first number is not one student's own.
-    several = len({name for name, _ in uploads}) > 1 and len({user for _, user in uploads}) == len(uploads)
+    names, numbers = ({key[side] for key in uploads} for side in (0, 1))
+    several = len(names) > 1 and len(numbers) == len(uploads) > len({steps[0] for steps, _ in rest})
     users = []
     for (name, user), files in uploads.items():
         named, late = directory.match_user("", [], name), any(found["late"] for found, _ in files)
-        if (several and not rest) or late or directory.uses(CANVAS) or named.student or named.suspects:
+        if several or late or directory.uses(CANVAS) or named.student or named.suspects:
             users.append(_latest_uploads(Delivery(CANVAS, f"{name}_{user}", [user], name), files))
     taken = {delivery.label for delivery in users}
     rest += [each for key, files in uploads.items() if "_".join(key) not in taken for _, each in files]

@@ -195,6 +195,11 @@ class Directory:
         known = [alias for kind, alias in student.aliases.items() if kind not in (CANVAS, MOODLE)]
         return self.match_user("", [student.id, *known], student.name * (student.name != student.id)).student
 
+    def nameless(self, labels: Iterable[str]) -> Student | None:
+        """The one student in these names of files, if the list has ids alone, as `exercise --count` makes."""
+        found = {student for label in labels if (student := self.find(label)) and student.name == student.id}
+        return found.pop() if len(found) == 1 else None
+
     def knows_user(self, key: str) -> bool:
         return key.casefold() in self._users.get(BLACKBOARD, ()) or tuple(words(key)) in self._ids
 

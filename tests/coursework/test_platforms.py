@@ -3,11 +3,15 @@
 import csv
 import io
 import json
+import os
+import shutil
+import subprocess
+import sys
 import zipfile
 
 import pytest
 from command_line import run
-from coursework_tools import sample, write
+from coursework_tools import ASSIGNMENTS, sample, write
 
 import pysolve
 from pysolve import InputError
@@ -285,3 +289,30 @@ def test_notebooks_that_hold_prolog():
     assert files_of_notebook("n.ipynb", notebook("%%writefile ../../a.pl\na.")) == {"a.pl": "a.\n"}
     assert files_of_notebook("n.ipynb", notebook("a.", "?- a.", language="prolog")) == {"n.pl": "a.\n"}
     assert "def f(:" in files_of_notebook("n.ipynb", notebook("def f(:"))["n.py"]
+
+
+def test_numbered_exercises_are_found_by_the_files_own_name(tmp_path):
+    files = {"oneann_4101_9_student02.txt": RIGHT, "twobo_4102_10_student01.txt": WRONG_VALUE}
+    task, work = prepared(tmp_path, "id\nstudent01\nstudent02\n", files)
+    for roster in (None, write(tmp_path, "canvas.csv", CANVAS)):
+        scores = {each.id: each.score for each in pysolve.grade(task, work, roster=roster, jobs=1)}
+        wanted = {"4101": 10, "4102": 6, "4103": 0} if roster else {"student02": 10, "student01": 6}
+        assert scores == wanted
+
+
+def test_exercises_from_one_export_are_graded_with_another(tmp_path):
+    task, work = prepared(tmp_path, PLAIN, {"oneann_4101_9_a.txt": RIGHT})
+    assert pysolve.grade(task, work, roster=write(tmp_path, "canvas.csv", CANVAS), jobs=1)["4101"].score == 10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["search", "rules", "strategy"])
+def test_the_script_for_gradescope(tmp_path, kind):
+    shutil.copytree(ASSIGNMENTS / kind, tmp_path / "source")
+    write(tmp_path, "submission/answer.pl", sample(f"{kind}/answers/model.pl"))
+    write(tmp_path, "submission_metadata.json", json.dumps({"users": [{"sid": None, "name": "Ann One"}]}))
+    write(tmp_path, "bin/pysolve", f'#!/bin/sh\nexec "{sys.executable}" -m pysolve "$@"\n').chmod(0o755)
+    results = write(tmp_path, "results/results.json", "")
+    variables = os.environ | {"AUTOGRADER": str(tmp_path), "PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+    subprocess.run(["bash", ASSIGNMENTS / "gradescope/run_autograder"], env=variables, check=True)
+    assert json.loads(results.read_text())["score"] == 10

@@ -1,5 +1,7 @@
 """Files as earlier releases wrote them. Add a file for each new version, and never change an old one."""
 
+import json
+import shutil
 from pathlib import Path
 
 from coursework_tools import write
@@ -32,3 +34,14 @@ def test_a_saved_result_of_an_unfinished_run_is_read(tmp_path):
     mark = journal.find(work)
     assert (mark.score, mark.mistakes) == (2 + 9 * 0.5 * 7 / 9, ["never_prunes"])
     assert mark.counterexample.tree == "[[11, 16, 9], [14, 20, 5], [7, 5, 3]]"
+
+
+def test_a_run_that_the_first_release_began_goes_on(tmp_path):
+    (saved,) = (SAVED / "unfinished-run-1").iterdir()
+    shutil.copytree(saved.parent, tmp_path / "out/.unfinished")
+    write(tmp_path, "in/a.pl", "alphabeta(_, 1, 0).")
+    task = write(tmp_path, "task.toml", 'kind = "search"\ntrees = 3\n')
+    grades = pysolve.grade(task, tmp_path / "in", output=tmp_path / "out", jobs=1)
+    assert grades["a"].score == json.loads(saved.read_text())["result"]["score"]
+    assert grades.notes == ["an earlier release marked 1 of these; run again to mark them afresh"]
+    assert not (tmp_path / "out/.unfinished").exists()
