@@ -1,6 +1,8 @@
 :- module(bridge_submission,
           [ load/5,                     % +Path, +Name, +Arity, +Supply, -Defined
-            search/4,                   % +Name, +Nodes, +Depth, -Answer
+            defined/2,                  % +Arity, -Names
+            enter_by/3,                 % +Name, +Arity, -Defined
+            search/3,                   % +Nodes, +Depth, -Answer
             choose/2                    % +Position, -Answer
           ]).
 :- set_module(base(system)).
@@ -18,7 +20,7 @@
 This process holds the questions and never the answers. Python judges.
 */
 
-:- dynamic entry_module/1, turn/2, edge/3, odds/4, payoff/2, guess/2, was_read/1.
+:- dynamic entry/2, given/2, turn/2, edge/3, odds/4, payoff/2, guess/2, was_read/1.
 
 %!  load(+Path, +Name, +Arity, +Supply, -Defined) is det.
 %
@@ -31,10 +33,31 @@ load(Path, Text, Arity, Supply, Defined) :-
     format(string(Driver), ":- load_files(submission:~q, []).", [File]),
     load_program("/submission", Driver, _, _),
     forall(( student_module(Module), supplied(Supply, Module, Head, Body) ),
-           ( retractall(Module:Head), assertz(Module:(Head :- Body)) )),
+           ( retractall(Module:Head), assertz(Module:(Head :- Body)), assertz(given(Module, Head)) )),
+    enter_by(Text, Arity, Defined).
+
+%!  defined(+Arity, -Names:list(string)) is det.
+%
+%   The student's own predicates with so many arguments.
+
+defined(Arity, Names) :-
+    findall(Text,
+            (   student_module(Module), own_predicate(Module, Name/Arity),
+                functor(Head, Name, Arity), \+ given(Module, Head),
+                atom_string(Name, Text)
+            ),
+            Found),
+    sort(Found, Names).
+
+%!  enter_by(+Name, +Arity, -Defined) is det.
+%
+%   Put the questions to this predicate, if the student has it.
+
+enter_by(Text, Arity, Defined) :-
     atom_string(Name, Text),
     (   student_module(Home), own_predicate(Home, Name/Arity)
-    ->  assertz(entry_module(Home)),
+    ->  retractall(entry(_, _)),
+        assertz(entry(Home, Name)),
         Defined = true
     ;   Defined = false
     ).
@@ -63,22 +86,20 @@ read_from(Table, State, Value) :-
     ( was_read(State) -> true ; assertz(was_read(State)) ),
     Value = Found.
 
-%!  search(+Name, +Nodes, +Depth, -Answer) is det.
+%!  search(+Nodes, +Depth, -Answer) is det.
 %
 %   Run the student's search from the first of Nodes, each of which is
 %   [State, Player, Number, Moves]. Depth is null if there is no limit.
 
-search(Text, Nodes, Depth, object([read-Read|Answer])) :-
+search(Nodes, Depth, object([read-Read|Answer])) :-
     forall(member(Fact, [turn(_, _), edge(_, _, _), odds(_, _, _, _), payoff(_, _), guess(_, _), was_read(_)]),
            retractall(Fact)),
     forall(member(Node, Nodes), plant(Node)),
     Nodes = [[RootText|_]|_],
     atom_string(Root, RootText),
-    atom_string(Name, Text),
     ( Depth == null -> Given = [Root] ; Given = [Root, Depth] ),
     append(Given, [Move, Value], Arguments),
-    Goal =.. [Name|Arguments],
-    attempt(Goal, ( written(Move, Shown), number_reply(Value, Number) ), [move-Shown, value-Number], Answer),
+    attempt(Arguments, ( written(Move, Shown), number_reply(Value, Number) ), [move-Shown, value-Number], Answer),
     findall(State, was_read(State), Read).
 
 plant([StateText, PlayerText, Number, Moves]) :-
@@ -109,11 +130,12 @@ written(Term, Text) :-
 
 choose(Position, object(Answer)) :-
     text_position(Position, at(_, State, _)),
-    attempt(choose(State, Move), written(Move, Shown), [move-Shown], Answer).
+    attempt([State, Move], written(Move, Shown), [move-Shown], Answer).
 
 % Running out of memory is left to the server, which reports it as a limit.
-attempt(Goal, Finish, Success, Answer) :-
-    entry_module(Module),
+attempt(Arguments, Finish, Success, Answer) :-
+    entry(Module, Name),
+    Goal =.. [Name|Arguments],
     (   catch(Module:Goal, Error, ( is_limit(Error) -> throw(Error) ; true ))
     ->  (   var(Error)
         ->  call(Finish),

@@ -31,6 +31,10 @@ MISTAKES = {
     "The probabilities have done that already.",
     "chance_unweighted": "Outcomes are averaged as if equally likely. Weight each by its probability.",
     "state_for_move": "The position after the best move is given in place of the move.",
+    "swapped_pair": "The value is given first and the move second. The move comes first.",
+    "value_only": "Only the value is given. The answer is the pair (move, value).",
+    # Searches and strategies.
+    "misnamed_function": "The function or predicate does not have the name that was asked for.",
     # Rules.
     "plays_on_after_end": "Play goes on in a position where the game is over. Look at the endings.",
     "ends_too_early": "The game ends in a position where play should go on.",

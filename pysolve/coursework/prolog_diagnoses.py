@@ -89,9 +89,8 @@ def _cycle(
     remark = f"{list(files)[int(found[1])]}:{found[2]}: the goal that is negated here depends on itself"
     if not mark.counterexample and (shown := probe.counterexample):
         text = "a negated goal comes round to itself."
-        mark = replace(
-            mark, counterexample=Counterexample.after(shown.moves or [], text, shown.position or "")
-        )
+        example = Counterexample.after(shown.moves or [], text, shown.position or "", shown.board)
+        mark = replace(mark, counterexample=example)
     return _named(mark, "negation_on_cycle", remark)
 
 

@@ -12,6 +12,7 @@ from pysolve.bridge.codec import read_message
 from pysolve.bridge.transport import swipl_command
 from pysolve.bridge.worker import Request, Worker
 from pysolve.coursework.confinement import ConfinedProcess, Limits, Stopped
+from pysolve.coursework.misnaming import meant
 from pysolve.coursework.submissions import Submission, language_of
 from pysolve.host.launch import import_path, python_command
 from pysolve.model.errors import PysolveError
@@ -69,13 +70,17 @@ class PrologRunner(Worker):
         self.call("admission", "guard_helpers")
         return warnings
 
-    def start(self, name: str, arity: int, supply: str | Sequence[tuple[str, int]]) -> None:
+    def start(self, name: str, arity: int, supply: str | Sequence[tuple[str, int]]) -> str:
+        """Load the student's program, and say which of its predicates stands for this one."""
         try:
-            defined = self.call("submission", "load", str(self.source.path), name, arity, supply)
+            if self.call("submission", "load", str(self.source.path), name, arity, supply):
+                return name
         except PysolveError as error:
             raise refusal(error) from None
-        if not defined:
-            raise Stopped(f"it does not define {name}/{arity}")
+        if entry := meant(name, self.ask("defined", arity)):
+            self.ask("enter_by", entry, arity)
+            return entry
+        raise Stopped(f"it does not define {name}/{arity}")
 
     def remarks(self) -> list[str]:
         return list(self.call("admission", "remarks"))

@@ -42,13 +42,23 @@ class Key:
         }
         return [part for part, is_right in right.items() if answer.error or not is_right]
 
-    def leaf_findings(self, read: frozenset[str]) -> Iterator[str]:
-        for wrong, text in (
-            (read - self.most, "you read {}, which the search skips"),
-            (self.fewest - read, "you skip {}, which the search reads"),
-        ):
-            if wrong:
-                yield text.format(", ".join(path or "the root" for path in in_reading_order(wrong)))
+    def wrong_leaves(self, read: frozenset[str]) -> tuple[list[str], list[str]]:
+        """The leaves missed and those read in excess, against the search that pictures show."""
+        return in_reading_order(self.fewest - read), in_reading_order(read - self.fewest)
+
+
+def leaf_findings(missed: Sequence[str], extra: Sequence[str]) -> Iterator[str]:
+    for wrong, text in (
+        (extra, "you read {}, which the search skips"),
+        (missed, "you skip {}, which the search reads"),
+    ):
+        if wrong:
+            yield text.format(", ".join(path or "the root" for path in wrong))
+
+
+def all_leaves(case: Case) -> frozenset[str]:
+    """What a search reads if it prunes nothing."""
+    return faulty_searches.run(case, MINIMAX).read
 
 
 def key_for(case: Case, prunes: bool, cutoff: str | None) -> Key:

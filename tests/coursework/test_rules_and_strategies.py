@@ -173,9 +173,7 @@ def test_a_faulty_strategy_is_named(tmp_path, name, text):
 
 def test_the_losing_move_is_shown(tmp_path):
     mark = marked(tmp_path, NIM, "choose([3, 5, 7], take(1, 3)).\n" + sample("strategy/starter.pl"))
-    assert (
-        "At the start: you play take(1,3), which is worth -1, but take(1,1) gets at least 1" in mark.feedback
-    )
+    assert "At the start: you play take(1,3), which loses, but take(1,1) wins." in mark.feedback
 
 
 def test_a_slip_need_not_be_punished(tmp_path):

@@ -4,10 +4,12 @@ import os
 import site
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+from pysolve.coursework.misnaming import meant
 
 _FOLDER = Path.cwd()
 _PACKAGE = Path(__file__).resolve().parents[2]
@@ -50,13 +52,30 @@ def load_module(name: str, sandbox: bool, *, with_pysolve: bool = False) -> tupl
     return module, None
 
 
-def load_function(name: str, sandbox: bool, wanted: str) -> tuple[Callable[..., Any], list[str]]:
-    """A function and remarks. A trial run at the foot of the file may fail without harm."""
+def load_function(
+    name: str, sandbox: bool, wanted: str, arities: Sequence[int]
+) -> tuple[Callable[..., Any], dict[str, Any]]:
+    """A function, and its name with remarks. A trial run at the foot of the file may fail without harm."""
     module, error = load_module(name, sandbox)
-    function = getattr(module, wanted, None)
-    if not callable(function):
+    found: str | None = wanted
+    if not callable(getattr(module, wanted, None)):
+        own = {n: f for n, f in vars(module).items() if getattr(f, "__module__", None) == module.__name__}
+        found = meant(wanted, [n for n, f in own.items() if any(_takes(f, count) for count in arities)])
+    if found is None:
         raise Unusable(error or f"{name} does not define the function {wanted}")
-    return function, [f"the file's top level stopped early: {error}"] if error else []
+    remarks = [f"the file's top level stopped early: {error}"] if error else []
+    return getattr(module, found), {"remarks": remarks, "entry": found}
+
+
+def _takes(function: Any, count: int) -> bool:
+    # Only a misnamed function needs this module, which is slow to import.
+    import inspect
+
+    try:
+        inspect.signature(function).bind(*range(count))
+    except (TypeError, ValueError):
+        return False
+    return not isinstance(function, type)
 
 
 def attempt(action: Callable[[], dict[str, Any]]) -> dict[str, Any]:

@@ -36,17 +36,18 @@ class Game:
 
 
 class Host:
-    def __init__(self, file: str, sandbox: bool, name: str) -> None:
-        self._function, remarks = load_function(file, sandbox, name)
-        self.description = {"remarks": remarks}
+    def __init__(self, file: str, sandbox: bool, name: str, arity: int) -> None:
+        self._function, self.description = load_function(file, sandbox, name, [arity])
 
-    def search(self, name: str, nodes: Sequence[Sequence[Any]], depth: int | None) -> dict[str, Any]:
+    def search(self, nodes: Sequence[Sequence[Any]], depth: int | None) -> dict[str, Any]:
         game = Game(nodes)
 
         def answer() -> dict[str, Any]:
             result = self._function(game, nodes[0][0], *([] if depth is None else [depth]))
+            if isinstance(result, Real):
+                return {"move": None, "value": _number(result)}
             if not isinstance(result, tuple | list) or len(result) != 2:
-                return {"error": f"{name} returned {reprlib.repr(result)}, and not the pair (move, value)"}
+                return {"error": f"it returned {reprlib.repr(result)}, and not the pair (move, value)"}
             move, value = result
             return {"move": "none" if move is None else str(move), "value": _number(value)}
 

@@ -43,11 +43,10 @@ class Game:
 
 class Host:
     def __init__(self, file: str, sandbox: bool) -> None:
-        self._function, remarks = load_function(file, sandbox, "choose")
+        self._function, self.description = load_function(file, sandbox, "choose", [1, 2])
         self._game = Game()
         parameters = inspect.signature(self._function).parameters.values()
         self._wants_game = sum(each.default is each.empty for each in parameters) != 1
-        self.description = {"remarks": remarks}
 
     def choose(self, position: str, state: Any) -> dict[str, Any]:
         given = [self._game] * self._wants_game + [self._game._meet(state, position)]

@@ -1,14 +1,15 @@
 """A strategy is asked for its move wherever some replies lead, and the game that is left is solved."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pysolve.api.loading import open_source
 from pysolve.bridge.codec import from_tokens
 from pysolve.coursework.assignment import Assignment
-from pysolve.coursework.kinds.main_file import main_file
-from pysolve.coursework.marks import Counterexample, Mark, clipped, part
+from pysolve.coursework.confinement import Stopped
+from pysolve.coursework.kinds.main_file import mark_main_file
+from pysolve.coursework.marks import Counterexample, Mark, part, with_slip
 from pysolve.coursework.runners import PrologRunner, Runner, running
 from pysolve.coursework.submissions import Submission
 from pysolve.formats.explicit import ExplicitRules
@@ -53,38 +54,43 @@ class Judge:
         wins = not self.rules.traits.chance and max(answer.values) > self.rules.traits.par
         favoured = max(range(len(players)), key=lambda seat: (wins * answer.values[seat], seat == first))
         self.seats = [seat_named(name, players) for name in assignment.players] or [favoured]
+        self._worths: dict[tuple[int, Hashable], Exact] = {}
 
     def judge(self, submission: Submission) -> Mark:
+        sign, languages = r"^(def +)?choose *\(", ("prolog", "python")
+        return mark_main_file(self.assignment, submission, languages, sign, ".pl or .py file", self._mark)
+
+    def _mark(self, submission: Submission, main: str) -> Mark:
         assignment = self.assignment
-        sign = r"^(def +)?choose *\("
-        main, remarks = main_file(assignment, submission, ("prolog", "python"), sign, ".pl or .py file")
         with running(submission, main, assignment.limits, self._about) as runner:
-            self._start(runner)
-            remarks += runner.remarks()
+            entry = self._start(runner)
+            remarks = runner.remarks()
             plays = [self._follow(runner, seat) for seat in self.seats]
-        faults = [fault for play in plays if (fault := self._fault(play))]
         asked = sum(len(play.choices) + len(play.refusals) for play in plays)
         legal = sum(len(play.choices) for play in plays)
-        best = sum(map(self._best_moves, plays)) if faults else asked
-        outcome = (
-            f"{best:,} of {asked:,} moves keep the value" if faults else "gets the value against every reply"
-        )
+        if entry != "choose" and not legal:
+            raise Stopped(f"it does not define choose, and {entry} gives no legal move")
+        faults = [fault for play in plays if (fault := self._fault(play))]
+        share, outcome = self._skill(plays) if faults else (1, "gets the value against every reply")
         parts = [
             part(assignment, "legal", legal == asked, legal / (asked or 1), f"{legal:,} of {asked:,} moves"),
-            part(assignment, "value", not faults, best / (asked or 1), outcome),
+            part(assignment, "value", not faults, share, outcome),
         ]
         mistakes = list(dict.fromkeys(name for name, _ in faults))
-        example = faults[0][1] if faults else None
-        return Mark(submission.student, parts, mistakes, None, example, list(map(clipped, remarks)))
+        mark = Mark(submission.student, parts, mistakes, None, faults[0][1] if faults else None, remarks)
+        if entry == "choose":
+            return mark
+        mark.remarks.append(f"{entry} was graded in place of choose")
+        return with_slip(assignment, mark, "misnamed_function")
 
-    def _start(self, runner: Runner) -> None:
+    def _start(self, runner: Runner) -> str:
+        """The name of the student's strategy."""
         if not isinstance(runner, PrologRunner):
-            runner.start("strategy", self.assignment.sandbox)
-            return
+            return str(runner.start("strategy", self.assignment.sandbox)["entry"])
         # The rules are no secret, and a strategy that searches needs them.
         runner.prepare_like(self.rules.worker)
         runner.admit(self.assignment.sandbox)
-        runner.start("choose", 2, "rules")
+        return runner.start("choose", 2, "rules")
 
     def _follow(self, runner: Runner, seat: int) -> _Play:
         walk = Walk(self.start)
@@ -133,17 +139,38 @@ class Judge:
         results = [[_plain(move), odds, _plain(state), after] for move, odds, state, after in moves]
         return [player and _plain(player), ending and _plain(ending), results]
 
-    def _values(self, play: _Play, positions: Sequence[int]) -> list[Exact]:
+    def _values(self, seat: int, places: Sequence[Place]) -> list[Exact]:
         """What best play gets the player from these positions."""
-        answers = self.solver.solve_each([play.places[position] for position in positions])
-        return [exact(answer.values[play.seat]) for answer in answers]
+        new = [place for place in places if (seat, place.state) not in self._worths]
+        for place, answer in zip(new, self.solver.solve_each(new) if new else (), strict=True):
+            self._worths[seat, place.state] = exact(answer.values[seat])
+        return [self._worths[seat, place.state] for place in places]
 
-    def _best_moves(self, play: _Play) -> int:
-        before, after = (
-            self._values(play, list(play.choices)),
-            self._values(play, list(play.choices.values())),
+    def _skill(self, plays: Sequence[_Play]) -> tuple[float, str]:
+        """The share of right moves where some move is wrong, beyond those that random play would find."""
+        cases, right, luck = sum(len(play.refusals) for play in plays), 0, 0.0
+        for play in plays:
+            for position, result in play.choices.items():
+                chosen, *worths = self._values(
+                    play.seat, [play.places[result], *play.places[position].children()]
+                )
+                keeping = sum(worth >= max(worths) - self.slack for worth in worths)
+                if keeping < len(worths):
+                    cases += 1
+                    right += chosen >= max(worths) - self.slack
+                    luck += keeping / len(worths)
+        if not cases:
+            return 1, "every move keeps the value, but play need not end"
+        detail = (
+            f"{right:,} of {cases:,} moves that matter keep the value; random play would find {luck:,.0f}"
         )
-        return sum(new >= old - self.slack for old, new in zip(before, after, strict=True))
+        return max(0, right - luck) / (cases - luck), detail
+
+    def _gets(self, worth: Exact) -> str:
+        traits = self.rules.traits
+        if traits.chance or traits.numeric:
+            return f"is worth {show_value(worth)}"
+        return "wins" if worth > traits.par else "loses" if worth < traits.par else "draws"
 
     def _fault(self, play: _Play) -> tuple[str, Counterexample] | None:
         """The first move that costs some of the value of the start. A slip need not be punished."""
@@ -154,27 +181,29 @@ class Judge:
         solved.settle(Place.start(left))
         gets = {state: solved.values[play.seat][number] for state, number in solved.graph.number.items()}
         slack = self.slack + solved.error
-        (value,) = self._values(play, [0])
+        (value,) = self._values(play.seat, [self.start])
         if gets[0] >= value - slack:
             return None
         queue, seen = [(0, self.start, value)], {0}
         for position, place, due in queue:
             node = play.nodes[position]
             for move, result in successors(node):
-                (worth,) = self._values(play, [result])
+                best, worth = self._values(play.seat, [place, play.places[result]])
                 if position in play.choices and worth < due - slack:
-                    text = f"you play {move}, which is worth {show_value(worth)}, but "
-                    text += f"{self.solver.best_move(place)} gets at least {show_value(due)}"
+                    text = f"you play {move}, which {self._gets(worth)}, but "
+                    text += f"{self.solver.best_move(place)} {self._gets(best)}"
                     return "gives_up_value", self._example(place, text)
                 owed = worth if isinstance(node, Chance) else due
                 if result not in seen and gets[result] < owed - slack:
                     seen.add(result)
                     queue.append((result, place.child(move, play.places[result].state), owed))
-        text = f"from here your moves can be led round for ever, though the game is worth {show_value(value)}"
+        text = f"from here your moves can be led round for ever, though best play {self._gets(value)}"
         return "makes_no_progress", self._example(queue[-1][1], text)
 
     def _example(self, place: Place, text: str) -> Counterexample:
-        return Counterexample.after(place.played(), f"{text}.", self.rules.show(place.state_in(self.rules)))
+        own = self.session.rules
+        board, position = own.board(place.state_in(own)), self.rules.show(place.state_in(self.rules))
+        return Counterexample.after(place.played(), f"{text}.", position, board)
 
 
 def _plain(tokens: list[Any]) -> Any:

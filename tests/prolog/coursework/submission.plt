@@ -23,10 +23,13 @@ test(what_was_left_out, Remarks == ["library(process) was not loaded", "your own
     remarks(Remarks).
 
 test(a_search_reports_the_leaves_it_read, Answer == object([read-[l], move-"left", value-3.0])) :-
-    search("greedy", [["s", "max", 0, [[left, null, "l"], [right, null, "r"]]], ["l", "min", 3, []], ["r", "min", 5, []]],
+    search([["s", "max", 0, [[left, null, "l"], [right, null, "r"]]], ["l", "min", 3, []], ["r", "min", 5, []]],
            null, Answer).
 
-test(a_choice, Answer == object([move-"take(2)"])) :- choose("0-heap(2)", Answer).
+test(what_was_supplied_is_not_the_students, Names == ["greedy"]) :- defined(3, Names).
+test(no_such_entry, Defined == false) :- enter_by("choose", 3, Defined).
+
+test(a_choice, Answer == object([move-"take(2)"])) :- enter_by("choose", 2, true), choose("0-heap(2)", Answer).
 test(no_choice, Answer == object([error-"choose/2 failed"])) :- choose("0-other", Answer).
 test(a_missing_helper, Answer == object([error-"helper/0 is not defined"])) :- choose("0-lost", Answer).
 
