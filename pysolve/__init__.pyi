@@ -12,6 +12,7 @@ from .api.questions.proving import load_certificate as load_certificate
 from .api.sweeping import sweep as sweep
 from .coursework.exercises import exercise as exercise
 from .coursework.grading import grade as grade
+from .coursework.self_checks import selfcheck as selfcheck
 from .model.errors import EngineError as EngineError
 from .model.errors import InputError as InputError
 from .model.errors import LimitReached as LimitReached

@@ -31,6 +31,7 @@ COMMANDS = {
     "query": "run a Prolog goal in the game's module",
     "exercise": "make a different tree for each student",
     "grade": "grade students' work",
+    "selfcheck": "write a version of an assignment that students can grade themselves with",
     "examples": "list the bundled games",
     "doctor": "check the installation",
 }
