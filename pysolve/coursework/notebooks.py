@@ -12,6 +12,7 @@ _WRITES = re.compile(r"\s*%%(?:write)?file +(-a +)?(\S+).*\n")
 _TIMED = re.compile(r"\s*%%(?:time|capture)\b.*\n")
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:[%!][A-Za-z].*|[\w.]+\?\??)$")
 _DEFINED = re.compile(r"(?m)^(?:def|class) +(\w+)")
+_FAILURES = ast.Tuple([ast.Name("Exception"), ast.Name("SystemExit")])
 
 
 def files_of_notebook(name: str, text: str) -> dict[str, str]:
@@ -57,7 +58,7 @@ def _python(cells: list[str]) -> str:
             elif isinstance(statement, ast.FunctionDef | ast.ClassDef):
                 parts.append(ast.unparse(statement))
             else:
-                ignored = ast.ExceptHandler(ast.Name("Exception"), None, [ast.Pass()])
+                ignored = ast.ExceptHandler(_FAILURES, None, [ast.Pass()])
                 parts.append(ast.unparse(ast.Try([statement], [ignored], [], [])))
     program = "\n\n".join(future + parts)
     # Where the only definition of a name does not parse, the student must hear of it.

@@ -23,6 +23,7 @@ _BLACKBOARD = re.compile(r"(?P<head>.+_.+)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})
 _RECEIPT_NAME = re.compile(r"\A[^:\n]+: *(.*) \((.+)\)$", re.MULTILINE)
 _RECEIPT_TEXT = re.compile(r"^Submission Field:\n(.*?)(?:^Comments:$|\Z)", re.MULTILINE | re.DOTALL)
 _COPY = re.compile(r"(?:-\d{1,2}| ?\(\d{1,2}\))+(?=(?:\.\w+)+$)")
+_DEFINED = re.compile(r"^(?:def |class )?([A-Za-z]\w*)\(", re.MULTILINE)
 
 
 @dataclass
@@ -127,6 +128,11 @@ def _canvas(entries: Sequence[Entry], directory: Directory) -> tuple[list[Delive
         if several or late or directory.uses(CANVAS) or named.student or named.suspects:
             users.append(_latest_uploads(Delivery(CANVAS, f"{name}_{user}", [user], name), files))
     taken = {delivery.label for delivery in users}
+    # Canvas's own test student is left off the roster too.
+    if directory.uses(CANVAS) and len(users) > 1:
+        users = [
+            u for u in users if u.name != "studenttest" or directory.match_user(CANVAS, u.ids, "").student
+        ]
     rest += [each for key, files in uploads.items() if "_".join(key) not in taken for _, each in files]
     return users, rest
 
@@ -136,10 +142,9 @@ def _latest_uploads(delivery: Delivery, files: list[tuple[re.Match[str], Entry]]
     latest: dict[str, tuple[re.Match[str], list[Entry]]] = {}
     for found, (steps, read) in sorted(files, key=lambda file: int(file[0]["upload"] or 0)):
         name = _step(found["file"] or found["typed"])
-        if (plain := _COPY.sub("", name)) != name:
-            loading = re.compile(rf"""['"]{re.escape(PurePosixPath(name).stem)}['".]""")
-            others = (entry for other, entry in files if other[0] != found[0])
-            name = name if any(loading.search(_text(entry)) for entry in others) else _step(plain)
+        others = [(other, entry) for other, entry in files if other[0] != found[0]]
+        if _COPY.search(name) and not _is_own_name(name, (steps, read), others):
+            name = _step(_COPY.sub("", name))
         if name in latest and latest[name][0][0] != found[0]:
             delivery.remarks.append(
                 f"{found['file']} was graded, as it came after {latest.pop(name)[0]['file']}"
@@ -148,6 +153,17 @@ def _latest_uploads(delivery: Delivery, files: list[tuple[re.Match[str], Entry]]
     delivery.entries = [entry for _, group in latest.values() for entry in group]
     delivery.late = any(found["late"] for found, _ in latest.values())
     return delivery
+
+
+def _is_own_name(name: str, entry: Entry, others: list[tuple[re.Match[str], Entry]]) -> bool:
+    """part-1.pl was so named by the student if it is loaded as that, or if part-2.pl is another program."""
+    loading = re.compile(rf"""['"]{re.escape(PurePosixPath(name).stem)}['".]""")
+    if any(loading.search(_text(other)) for _, other in others):
+        return True
+    plain, own = _COPY.sub("", name), set(_DEFINED.findall(_text(entry)))
+    kin = [(found["file"], each) for found, each in others if _COPY.sub("", found["file"] or "") == plain]
+    theirs = {word for _, each in kin for word in _DEFINED.findall(_text(each))}
+    return bool(own and theirs) and not own & theirs and all(file != plain for file, _ in kin)
 
 
 def _step(name: str | None) -> str:

@@ -99,6 +99,8 @@ def open_roster(path: str | Path) -> Roster:
         name = name or ("" if key else aliases.get("identifier", ""))
         if not words(key + name) or name.casefold() == "points possible" or row[role].casefold() in _STAFF:
             continue
+        if ids and (key or name).casefold() == "total":
+            continue
         if platform == CANVAS and name in ("Student, Test", "Test Student") and "sisuserid" not in aliases:
             continue
         if key and uses[key]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
-from pysolve.coursework.marks import Mark
+from pysolve.coursework.marks import Mark, clipped
 from pysolve.coursework.overrides import Override
 
 
@@ -26,7 +26,7 @@ class Standing(Mark):
 
     def settle(self, late_penalty: float, decided: Override | None) -> None:
         if decided:
-            self.override, self.comment = decided.score, decided.comment
+            self.override, self.comment = decided.score, clipped(decided.comment)
             self.late = self.late if decided.late is None else decided.late
         if self.override is not None:
             self.problem = self.problem if self.graded and not self.missing else None

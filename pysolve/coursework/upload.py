@@ -92,6 +92,7 @@ class Upload:
             return self._most
         stated = [*_POINTS.findall(self._header[self._column]), row[self._sheet.column("maximumgrade")]]
         stated += [each[self._column] for each in self._sheet.rows[:3] if _is_points_row(each)]
+        stated = [re.sub(r",(?=\d{3}\b)", "", text) for text in stated]
         numbers = (float(text.replace(",", ".")) for text in stated if re.fullmatch(_NUMBER, text))
         return next(filter(None, numbers), self._most)
 

@@ -109,10 +109,14 @@ def test_canvas_files_get_their_names_back(tmp_path):
         "oneann_4101_1_main-2.pl": ":- consult(helper), consult('part-1').",
         "oneann_4101_2_helper-1.pl": "a.",
         "oneann_4101_3_part-1.pl": "b.",
+        "twobo_4102_5_q-1.pl": "alphabeta(a).",
+        "twobo_4102_6_q-2.pl": "minimax(a).",
+        "studenttest_4999_7_a.pl": "a.",
         "trsc_4103_4_my_search.pl": "c.",
     }
     assert [list(work.submission.files) for work in booked(tmp_path, CANVAS, files).works] == [
         ["main.pl", "helper.pl", "part-1.pl"],
+        ["q-1.pl", "q-2.pl"],
         ["my_search.pl"],
     ]
 
