@@ -32,7 +32,7 @@ A step is [Goal, Holds, Kind, File, Line, Bindings, Omitted, Steps].
 :- dynamic asked/2.
 
 % A move that the rules never made may send them round for ever.
-patience(5_000_000).
+patience(2_000_000).
 
 %!  know_text(+Path, +Text, -Reply) is det.
 

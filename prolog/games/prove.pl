@@ -70,8 +70,10 @@ resolve(Module:Goal, Depth, Mode, rule(Module:Goal, Clause, Body, Proofs)) :-
     ( Mode == dead_ends -> Result = stuck(Done) ; Result = Done ),
     reverse(Done, Proofs).
 
-% A cut inside a condition or call/1 stays inside it.
+% A cut inside a condition or call/1 stays inside it. It gets a choice point of its own to cut
+% back to, as *-> may remove the caller's.
 sealed(Goal, in(Module, _, Depth, Mode), Done0, Done) :-
+    ( true ; fail ),
     prolog_current_choice(Cut),
     solve(Goal, in(Module, Cut, Depth, Mode), Done0, Done).
 

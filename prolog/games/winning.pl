@@ -1,12 +1,14 @@
 :- module(games_winning,
-          [ outcome/2                   % +Position, ?Outcome
+          [ outcome/2,                  % +Position, ?Outcome
+            chained/3,                  % +Position, +Seat, -Outcome
+            chained_move/2              % +Position, -Move
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2, nth0/3]).
-:- use_module(contract, [defined/1, par/1]).
+:- use_module(contract, [defined/1, par/1, seats/1, win_lose_draw/0]).
 :- use_module(faults, [refuse/1]).
+:- use_module(lemmas, [lemma/2, proved_at/2, settled/1, without_cycles/1]).
 :- use_module(positions, [node/2, mover/2, symmetric_key/2]).
-:- use_module(tables, [table_named/2, forget_table/1]).
 :- use_module(values, [guarantee/5]).
 :- autoload(sums, [position_nim/2]).
 
@@ -41,19 +43,10 @@ lost(turn(Other, Moves), Player) :-
     Other \== Player,
     member(_-Next, Moves), proved(lost, Next, Player).
 
-% Each claim is proved once. Meeting one that is still open means a cycle.
+% Each claim is proved once, however many plays lead to its position.
 proved(Claim, Position, Player) :-
-    table_named(lemmas, Lemmas),
     symmetric_key(Position, Key),
-    Lemma = lemma(Claim, Player, Key),
-    (   trie_lookup(Lemmas, Lemma, Truth)
-    ->  ( Truth == open -> throw(games_cycle) ; true )
-    ;   trie_insert(Lemmas, Lemma, open),
-        decided_node(Position, Node),
-        ( call(Claim, Node, Player) -> Truth = true ; Truth = false ),
-        trie_update(Lemmas, Lemma, Truth)
-    ),
-    Truth == true.
+    lemma(Claim-Player-Key, ( decided_node(Position, Node), call(Claim, Node, Player) )).
 
 decided_node(Position, Node) :-
     node(Position, Node),
@@ -67,8 +60,8 @@ decided_node(Position, Node) :-
 %!  outcome(+Position, ?Outcome) is semidet.
 %
 %   Outcome is `win`, `loss` or `draw` for the player to move. Where
-%   play can repeat, backward chaining would go round for ever, and
-%   tabled negation gives wrong answers, so the value decides instead. A
+%   play can repeat, backward chaining needs many passes, and tabled
+%   negation gives wrong answers, so the value decides instead. A
 %   sum of impartial games is decided by its nim-value.
 
 outcome(Position, Outcome) :-
@@ -79,14 +72,8 @@ outcome(Position, Outcome) :-
 outcome(Position, Outcome) :-
     node(Position, Node),
     mover(Node, Player),
-    catch(call_cleanup(chained(Position, Player, Found), forget_table(lemmas)),
-          games_cycle,
-          by_value(Position, Player, Found)),
+    catch(without_cycles(chained(Position, Player, Found)), games_cycle, by_value(Position, Player, Found)),
     Outcome = Found.
-
-chained(Position, Player, win)  :- proved(won, Position, Player), !.
-chained(Position, Player, loss) :- proved(lost, Position, Player), !.
-chained(_, _, draw).
 
 by_value(Position, Player, Outcome) :-
     (   defined(chance)
@@ -95,4 +82,37 @@ by_value(Position, Player, Outcome) :-
         par(Draw),
         compare(Order, Value, Draw),
         memberchk(Order-Outcome, [(>)-win, (<)-loss, (=)-draw])
+    ).
+
+%!  chained(+Position, +Seat, -Outcome) is det.
+%
+%   Outcome is `win`, `loss` or `draw` for Seat, by the rules above alone.
+%   The lemmas are kept for later questions.
+
+chained(Position, Seat, Outcome) :-
+    (   settled(proved(won, Position, Seat))
+    ->  Outcome = win
+    ;   settled(proved(lost, Position, Seat))
+    ->  Outcome = loss
+    ;   Outcome = draw
+    ).
+
+%!  chained_move(+Position, -Move) is semidet.
+%
+%   Move is a Name-Next that keeps the mover's outcome. A winner takes the
+%   one that was proved first, and so never goes round in a circle.
+
+chained_move(Position, Move) :-
+    node(Position, turn(Mover, Moves)),
+    % Where two players win, lose or draw, one's win is the other's loss, which halves the lemmas.
+    ( Mover == 1, seats(2), win_lose_draw -> Seat-Good-Bad = 0-lost-won ; Seat-Good-Bad = Mover-won-lost ),
+    (   settled(proved(Good, Position, Seat)),
+        findall(Time-(Name-Next),
+                ( member(Name-Next, Moves), symmetric_key(Next, Key), proved_at(Good-Seat-Key, Time) ),
+                Proved),
+        keysort(Proved, [_-First|_])
+    ->  Move = First
+    ;   member(Name-Next, Moves), \+ settled(proved(Bad, Next, Seat))
+    ->  Move = Name-Next
+    ;   Moves = [Move|_]
     ).

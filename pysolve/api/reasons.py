@@ -8,6 +8,7 @@ from pysolve.formats.gdl.derivations import GdlReasoner, ground_of
 from pysolve.formats.gdl.description import Description
 from pysolve.formats.gdl.interpreter import GdlRules, Row
 from pysolve.formats.gdl.reader import read_rules
+from pysolve.formats.gdl.stratification import stratified
 from pysolve.language.python.derivations import GameReasoner
 from pysolve.language.python.game_rules import GameRules
 from pysolve.model.derivation import Reasoner, stopped_by
@@ -49,7 +50,7 @@ def _reasoner(rules: Rules) -> Reasoner:
         return Reasoner()
     # Of the formats that are translated to Prolog, only GDL is also played there.
     if origin := rules.worker._origin:
-        return GdlReasoner(Description(origin, read_rules(origin)), _facts_in_prolog)
+        return GdlReasoner(Description(origin, read_rules(origin), stratified), _facts_in_prolog)
     return PrologReasoner(rules)
 
 

@@ -24,6 +24,9 @@ def quoted(expr: Expr) -> str:
         return expr.variable.name
     found = _spans(expr.at.source).get((expr.at.line, expr.at.column), [])
     wanted = _CONNECTIVES.get(expr.op) if isinstance(expr, Op) else None
+    if isinstance(expr, Op) and expr.op == "not" and all(span[0] != wanted for span in found):
+        # `not in` is one sign in the text.
+        return quoted(expr.operands[0])
     # Where several expressions start at one place, only a connective is known by that place.
     spans = [span for span in found if span[0] == wanted] or [
         span for span in found if span[0] not in ("both", "either") or isinstance(expr, Const)

@@ -26,7 +26,7 @@ def lines(root: Step, main: str, sld: bool) -> list[str]:
     written: list[tuple[int, str]] = []
 
     def write(step: Step, depth: int) -> None:
-        about = ": ".join(filter(None, [place(step, main), _bindings(step)]))
+        about = _about(step, main)
         verdict = _verdict(step, sld)
         text = _cut(_goal(step, sld), _LONGEST_GOAL) + " " * (verdict[:1] not in ("", ",")) + verdict
         written.append((depth, text + (f"  [{about}]" if about else "")))
@@ -41,17 +41,16 @@ def lines(root: Step, main: str, sld: bool) -> list[str]:
 
 def picture(root: Step, main: str, sld: bool) -> Picture:
     def item(step: Step) -> Item:
-        drawn = Item(_wrapped(_goal(step, sld)), list(map(item, step.steps)))
+        drawn = Item(_wrapped(_goal(step, sld)), list(map(item, step.steps)), edge=_about(step, main))
         if sld:
-            drawn.edge = "\n".join(filter(None, [place(step, main), *_pairs(step)]))
             drawn.footnote = _LEAVES.get(step.kind, "")
             drawn.bold, drawn.struck = step.kind == "success", step.kind == "cut"
             drawn.dashed = step.kind in ("cut", "unexplored")
             return drawn
-        drawn.dashed = not step.holds
-        said = [_verdict(step, sld).removeprefix(", "), place(step, main), _bindings(step)]
-        said.append(f"and {step.omitted:,} more" if step.omitted else "")
-        drawn.footnote = "\n".join(_wrapped(text, _BOX_COLUMNS + 8) for text in said if text)
+        said = [_verdict(step, sld).removeprefix(", "), f"and {step.omitted:,} more" if step.omitted else ""]
+        drawn.label = "\n".join([drawn.label, *(_wrapped(text) for text in said if text)])
+        # The goal shows most of the bindings, and all of them would not fit.
+        drawn.dashed, drawn.edge = not step.holds, drawn.edge if len(drawn.edge) <= 40 else place(step, main)
         return drawn
 
     return Picture(item(root))
@@ -87,7 +86,7 @@ def place(step: Step, main: str) -> str:
 def _goal(step: Step, sld: bool) -> str:
     if sld and step.kind == "success":
         return f"success: {step.goal}" if step.goal else "success"
-    return step.goal
+    return step.goal or "true"
 
 
 def _verdict(step: Step, sld: bool) -> str:
@@ -98,12 +97,10 @@ def _verdict(step: Step, sld: bool) -> str:
     return f"{said} {_REMARKS.get(step.kind, '')}".strip()
 
 
-def _pairs(step: Step) -> list[str]:
-    return [f"{name} = {_cut(value, _LONGEST_VALUE)}" for name, value in step.bindings.items()]
-
-
-def _bindings(step: Step) -> str:
-    return "" if step.kind in ("folded", "repeated") else ", ".join(_pairs(step))
+def _about(step: Step, main: str) -> str:
+    pairs = [f"{name} = {_cut(value, _LONGEST_VALUE)}" for name, value in step.bindings.items()]
+    brief = step.kind in ("folded", "repeated") and step.holds
+    return ": ".join(filter(None, [place(step, main), "" if brief else ", ".join(pairs)]))
 
 
 def _cut(text: str, most: int) -> str:

@@ -11,7 +11,7 @@ from pysolve.render import derivations, inference
 from pysolve.render.drawing import draw, format_of
 
 # Steps that fit on a screen, and across a picture.
-_PRINTED, _DRAWN = 60, 24
+_PRINTED, _DRAWN = 60, 32
 
 
 class Derivation:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
+from pysolve.api.moving import because
 from pysolve.api.play.opponent import Opponent, require_open_turns
 from pysolve.api.play.playouts import roll
 from pysolve.api.session import Session
@@ -127,7 +128,7 @@ class Match:
                     self._list(moves, numbers)
                 case _:
                     advice_text = did_you_mean(typed, [*moves, *_COMMANDS]) or _HELP
-                    self._say(f"{printable(typed)} is not a legal move; {advice_text}")
+                    self._say(printable(f"{typed} is not a legal move{because(place, typed)}; {advice_text}"))
 
     def _show(self, place: Place) -> None:
         self._say("\n".join(["", *map(printable, self._rules.show(place.state).splitlines())]))

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from pysolve.api.answers.strategy import Strategy
+from pysolve.api.moving import because
 from pysolve.api.session import Located, Session
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move, find_move, notation
@@ -126,9 +127,11 @@ def _mix_of(opponent: Policy | Strategy | str, at: Callable[[Place], Located]) -
 def _checked(given: Any, place: Place, legal: list[Move]) -> dict[Move, Exact]:
     mix: dict[Move, Exact] = {}
     for named, share in given.items() if isinstance(given, Mapping) else [(given, 1)]:
-        move = find_move(notation(named) if isinstance(named, tuple) else str(named), legal)
+        typed = notation(named) if isinstance(named, tuple) else str(named)
+        move = find_move(typed, legal)
         if move is None:
-            raise InputError(f"the opponent chose {named!r}, which is not a legal move", moves=place.played())
+            message = f"the opponent chose {named!r}, which is not a legal move{because(place, typed)}"
+            raise InputError(message, moves=place.played())
         try:
             mix[move] = mix.get(move, 0) + exact(share)
         except ValueError:

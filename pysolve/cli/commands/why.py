@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--move", metavar="MOVE", help="derive that this move is legal, or show where its rules fail")
     add("--goal", metavar="GOAL", help="derive a Prolog goal, or its failure")
     add("--sld", action="store_true", help="show the goal's SLD tree, with its failed and cut branches")
-    add("--fold", type=int, metavar="N", help="show about N steps (default: 60, and 24 in a picture)")
+    add("--fold", type=int, metavar="N", help="show about N steps (default: 60, and 32 in a picture)")
     add("--engine", choices=ENGINES, help="which solver chooses the moves (default: the fastest)")
     add(
         "-o",

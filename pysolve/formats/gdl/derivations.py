@@ -5,7 +5,7 @@ from itertools import repeat
 
 from pysolve.formats.gdl import logic
 from pysolve.formats.gdl.description import Description
-from pysolve.formats.gdl.interpreter import Bindings, GdlRules, Ground, Row, _ground, _matches, _Model
+from pysolve.formats.gdl.interpreter import Bindings, GdlRules, Ground, Row, grounded, matches
 from pysolve.formats.gdl.logic import Compound, Condition, Rule, Signature, Term, Variable
 from pysolve.formats.gdl.planning import in_order
 from pysolve.model.derivation import MOST_CASES, Reasoner, Step
@@ -28,7 +28,8 @@ class GdlReasoner(Reasoner):
             roles, moves = [roles[node.player]], [move]
         else:
             moves = list(map(Move, split_terms(move.strip().removeprefix("[").removesuffix("]"))))
-        if len(moves) != len(roles):
+        # Moves are in Prolog's notation. One typed as GDL would look like the move that it is not.
+        if len(moves) != len(roles) or any(not each.name or set(each.name) & set("( )") for each in moves):
             return []
         now = self._now(place)
         return [now.step(Compound("legal", (r, _term(m))), {}) for r, m in zip(roles, moves, strict=True)]
@@ -36,7 +37,7 @@ class GdlReasoner(Reasoner):
     def over(self, place: Place, room: int) -> list[Step]:
         now, points = self._now(place), Variable("?points")
         goals = [Compound("goal", (role, points)) for role in self._rules.game.roles]
-        paid = [now.step(goal, next(now.model._extended(goal, {}))) for goal in goals]
+        paid = [now.step(goal, next(now.model.extended(goal, {}))) for goal in goals]
         return [now.step(Compound("terminal"), {}), *paid]
 
     def _now(self, place: Place) -> "_Deriver":
@@ -45,13 +46,13 @@ class GdlReasoner(Reasoner):
 
 class _Deriver:
     def __init__(self, rules: GdlRules, facts: frozenset[Row]) -> None:
-        self._rules, self._game, self._facts = rules, rules.game, facts
-        self.model = _Model(rules, rules._static, logic.TRUE, facts)
+        self._game, self._facts = rules.game, facts
+        self.model = rules.model(facts)
         self._supports: dict[tuple[Signature, Row], tuple[int, _Support]] = {}
 
     def step(self, condition: Condition, bound: Bindings, line: int | None = None) -> Step:
         """`bound` gives all the variables of a condition that holds. `line` is that of its rule."""
-        holds = any(True for _ in self.model._extended(condition, bound))
+        holds = any(True for _ in self.model.extended(condition, bound))
         step = Step(_text(condition, bound), holds, "built_in")
         for sentence, _ in logic.sentences(condition) if line else ():
             self._place(step, sentence)
@@ -69,7 +70,7 @@ class _Deriver:
 
     def _connective(self, step: Step, name: str, parts: Sequence[Condition], bound: Bindings) -> None:
         if name == "or" and step.holds:
-            true = (part for part in parts if self.model._solutions([part], bound))
+            true = (part for part in parts if self.model.solutions([part], bound))
             parts = [min(true, key=lambda part: self._rank(part, bound))]
         step.steps = [self.step(part, bound, step.line) for part in parts]
 
@@ -94,13 +95,13 @@ class _Deriver:
         """The bindings that get furthest in a rule, each with the condition that stops it."""
         given: Bindings = {}
         for wanted, asked in zip(rule.head.args, sentence.args, strict=True):
-            if logic.variables(asked).keys() <= outer.keys() and not _matches(
-                wanted, _ground(asked, outer), given
+            if logic.variables(asked).keys() <= outer.keys() and not matches(
+                wanted, grounded(asked, outer), given
             ):
                 return
-        body, found = [each for each, _ in in_order(self._game, rule, given.keys())], [given]
+        body, found = self._body(rule, given), [given]
         for reached, condition in enumerate(body):
-            if further := [more for each in found for more in self.model._extended(condition, each)]:
+            if further := [more for each in found for more in self.model.extended(condition, each)]:
                 found = further
                 continue
             for bound in sorted(found, key=repr):
@@ -110,16 +111,16 @@ class _Deriver:
             return
 
     def _support(self, sentence: Compound, bound: Bindings) -> _Support:
-        relation, row = sentence.signature, tuple(_ground(arg, bound) for arg in sentence.args)
+        relation, row = sentence.signature, tuple(grounded(arg, bound) for arg in sentence.args)
         if self._game.is_recursive(relation):
             if (relation, row) not in self._supports:
-                self._order(next(group for group in self._game.groups if relation in group))
+                self._order(self._game.group_of(relation))
             return self._supports[relation, row][1]
         for rule in self._game.relations[relation]:
             given: Bindings = {}
-            if all(map(_matches, rule.head.args, row, repeat(given))):
-                body = [each for each, _ in in_order(self._game, rule, given.keys())]
-                if found := self.model._solutions(body, given):
+            if all(map(matches, rule.head.args, row, repeat(given))):
+                body = self._body(rule, given)
+                if found := self.model.solutions(body, given):
                     return rule, min(found, key=repr)
         raise AssertionError(f"{_text(sentence, bound)} is in the model, but no rule gives it")
 
@@ -129,7 +130,7 @@ class _Deriver:
         waiting = [
             (rule, bound)
             for rule in rules
-            for bound in sorted(self.model._solutions(self._rules.bodies[id(rule)], {}), key=repr)
+            for bound in sorted(self.model.solutions(self._body(rule, {}), {}), key=repr)
         ]
         rank = 0
         ready: dict[tuple[Signature, Row], tuple[int, _Support]]
@@ -149,9 +150,12 @@ class _Deriver:
             unknown = float("inf") if group else 0
             return self._supports.get(_fact(condition, bound), (unknown,))[0]
         true = [
-            self._rank(part, bound, group) for part in condition.args if self.model._solutions([part], bound)
+            self._rank(part, bound, group) for part in condition.args if self.model.solutions([part], bound)
         ]
         return (min if condition.name == "or" else max)(true, default=0)
+
+    def _body(self, rule: Rule, given: Bindings) -> list[Condition]:
+        return [each for each, _ in in_order(self._game, rule, given.keys())]
 
     def _place(self, step: Step, item: Rule | Compound) -> None:
         step.file, step.line = self._game.source.name, self._game.place(item).line
@@ -172,13 +176,15 @@ def _term(move: "Move | int") -> Term:
 
 
 def _fact(sentence: Compound, bound: Bindings) -> tuple[Signature, Row]:
-    return sentence.signature, tuple(_ground(arg, bound) for arg in sentence.args)
+    return sentence.signature, tuple(grounded(arg, bound) for arg in sentence.args)
 
 
 def _text(item: Term | Condition, bound: Bindings) -> str:
     if isinstance(item, Variable):
         return _ground_text(bound[item]) if item in bound else item.name
-    return f"({' '.join([item.name, *(_text(arg, bound) for arg in item.args)])})" if item.args else item.name
+    # After a space comes the number of a part into which stratification split the relation.
+    name = item.name.partition(" ")[0]
+    return f"({' '.join([name, *(_text(arg, bound) for arg in item.args)])})" if item.args else name
 
 
 def _ground_text(ground: Ground) -> str:

@@ -38,16 +38,16 @@ class _Program:
 
 def static_rows(game: Relations, question: Rule) -> list[tuple[Term, ...]]:
     """The arguments of each fact that one more rule derives, from relations that do not read the state."""
-    model = _Model(_Program(Relations([*game.rules, question])), None, None, frozenset())
+    model = Model(_Program(Relations([*game.rules, question])), None, None, frozenset())
     rows = sorted(model.rows(question.head.signature), key=lambda row: list(map(_standard_order, row)))
     return [tuple(map(_term, row)) for row in rows]
 
 
 class GdlRules(Rules[frozenset[Row]]):
     def __init__(self, game: Description) -> None:
-        self.game, self._roles = game, [_ground(role, {}) for role in game.roles]
+        self.game, self._roles = game, [grounded(role, {}) for role in game.roles]
         self._program = _Program(game)
-        self._static = _Model(self._program, None, None, frozenset())
+        self._static = Model(self._program, None, None, frozenset())
         self.players = tuple(role if isinstance(role, str) else _text(role) for role in self._roles)
         self.traits = Traits(numeric=True, simultaneous=not takes_turns(game), par=50)
         self.initial = frozenset(self._static.rows(logic.INIT))
@@ -62,9 +62,12 @@ class GdlRules(Rules[frozenset[Row]]):
     def show(self, state: frozenset[Row]) -> str:
         return "\n".join(map(_text, sorted((fact for (fact,) in state), key=_standard_order)))
 
-    def _step(self, state: frozenset[Row]) -> Node:
+    def model(self, state: frozenset[Row]) -> "Model":
         self._program.tick = budget().tick
-        now = _Model(self._program, self._static, logic.TRUE, state)
+        return Model(self._program, self._static, logic.TRUE, state)
+
+    def _step(self, state: frozenset[Row]) -> Node:
+        now = self.model(state)
         if now.rows(logic.TERMINAL):
             return End(tuple(self._points(now, role) for role in self._roles))
         legal = [
@@ -73,7 +76,7 @@ class GdlRules(Rules[frozenset[Row]]):
         ]
         results = {}
         for moves in product(*legal):
-            made = _Model(self._program, now, logic.DOES, frozenset(zip(self._roles, moves, strict=True)))
+            made = Model(self._program, now, logic.DOES, frozenset(zip(self._roles, moves, strict=True)))
             results[tuple(map(_text, moves))] = frozenset(made.rows(logic.NEXT))
         choosers = [seat for seat, moves in enumerate(legal) if len(moves) > 1]
         if len(choosers) > 1:
@@ -81,7 +84,7 @@ class GdlRules(Rules[frozenset[Row]]):
         seat = next(iter(choosers or [seat for seat, moves in enumerate(legal) if moves != ["noop"]]), 0)
         return Turn(seat, [(moves[seat], result) for moves, result in results.items()])
 
-    def _points(self, now: "_Model", role: Ground) -> int:
+    def _points(self, now: "Model", role: Ground) -> int:
         goal, *others = goals = self._answers(now, logic.GOAL, role, "goal in a terminal state")
         if others:
             listed = ",".join(map(_text, goals))
@@ -93,7 +96,7 @@ class GdlRules(Rules[frozenset[Row]]):
             raise self._fault(logic.GOAL, message)
         return int(goal)
 
-    def _answers(self, now: "_Model", keyword: Signature, role: Ground, what: str) -> list[Ground]:
+    def _answers(self, now: "Model", keyword: Signature, role: Ground, what: str) -> list[Ground]:
         if found := [item for owner, item in now.rows(keyword) if owner == role]:
             return sorted(found, key=_standard_order)
         raise self._fault(keyword, f"{_text(role)} has no {what}")
@@ -103,11 +106,11 @@ class GdlRules(Rules[frozenset[Row]]):
         return RuleError(message, self.game.place(rules[0]) if rules else self.game.source.at())
 
 
-class _Model:
+class Model:
     """What follows once the rows of `given` are known. Relations that do not read them belong to `outer`."""
 
     def __init__(
-        self, rules: _Program, outer: "_Model | None", given: Signature | None, rows: frozenset[Row]
+        self, rules: _Program, outer: "Model | None", given: Signature | None, rows: frozenset[Row]
     ) -> None:
         self._rules, self._game, self._outer, self._given = rules, rules.game, outer, given
         self._rows = {given: set(rows)}
@@ -119,7 +122,7 @@ class _Model:
             owner._derive(self._game.group_of(relation))
         return owner._rows[relation]
 
-    def _owner(self, relation: Signature) -> "_Model":
+    def _owner(self, relation: Signature) -> "Model":
         inherited = self._given not in self._game.reads[relation]
         return self._outer._owner(relation) if self._outer and inherited else self
 
@@ -130,9 +133,9 @@ class _Model:
             while True:
                 size = sum(len(self._rows[relation]) for relation in group)
                 for rule in rules:
-                    found = self._solutions(self._rules.body(rule), {})
+                    found = self.solutions(self._rules.body(rule), {})
                     self._rows[rule.head.signature] |= {
-                        tuple(_ground(arg, each) for arg in rule.head.args) for each in found
+                        tuple(grounded(arg, each) for arg in rule.head.args) for each in found
                     }
                 if not self._game.is_recursive(group[0]):
                     return
@@ -145,25 +148,25 @@ class _Model:
             self._indexes = {}
             raise
 
-    def _solutions(self, body: Sequence[Condition], bound: Bindings) -> list[Bindings]:
+    def solutions(self, body: Sequence[Condition], bound: Bindings) -> list[Bindings]:
         found = [bound]
         for condition in body:
-            found = [more for each in found for more in self._extended(condition, each)]
+            found = [more for each in found for more in self.extended(condition, each)]
         return found
 
-    def _extended(self, condition: Condition, bound: Bindings) -> Iterator[Bindings]:
+    def extended(self, condition: Condition, bound: Bindings) -> Iterator[Bindings]:
         self._rules.tick(0)
         if not isinstance(condition, Compound):
-            truths = (bool(self._solutions([part], bound)) for part in condition.args)
+            truths = (bool(self.solutions([part], bound)) for part in condition.args)
             if all(truths) if condition.name == "and" else any(truths) == (condition.name == "or"):
                 yield bound
         elif condition.signature == logic.DISTINCT:
-            if _ground(condition.args[0], bound) != _ground(condition.args[1], bound):
+            if grounded(condition.args[0], bound) != grounded(condition.args[1], bound):
                 yield bound
         else:
             for row in self._candidates(condition, bound):
                 more = dict(bound)
-                if all(map(_matches, condition.args, row, repeat(more))):
+                if all(map(matches, condition.args, row, repeat(more))):
                     yield more
 
     def _candidates(self, sentence: Compound, bound: Bindings) -> Sequence[Row]:
@@ -175,23 +178,23 @@ class _Model:
             for row in owner.rows(relation):
                 index.setdefault(tuple(row[at] for at in known), []).append(row)
             owner._indexes[relation, known] = index
-        return owner._indexes[relation, known].get(tuple(_ground(args[at], bound) for at in known), ())
+        return owner._indexes[relation, known].get(tuple(grounded(args[at], bound) for at in known), ())
 
 
-def _matches(term: Term, ground: Ground, bound: Bindings) -> bool:
+def matches(term: Term, ground: Ground, bound: Bindings) -> bool:
     if isinstance(term, Variable):
         return bool(bound.setdefault(term, ground) == ground)
     if not term.args or isinstance(ground, str):
         return not term.args and term.name == ground
     return (ground[0], len(ground) - 1) == term.signature and all(
-        map(_matches, term.args, ground[1:], repeat(bound))
+        map(matches, term.args, ground[1:], repeat(bound))
     )
 
 
-def _ground(term: Term, bound: Bindings) -> Ground:
+def grounded(term: Term, bound: Bindings) -> Ground:
     if isinstance(term, Variable):
         return bound[term]
-    return (term.name, *(_ground(arg, bound) for arg in term.args)) if term.args else term.name
+    return (term.name, *(grounded(arg, bound) for arg in term.args)) if term.args else term.name
 
 
 def _term(ground: Ground) -> Term:

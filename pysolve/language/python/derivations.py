@@ -41,8 +41,10 @@ class GameReasoner(Reasoner):
             if result:
                 return legal[copy - 1 : copy] or legal[:1]
             return [] if legal else attempts
-        if by_chance and any(rule.name == move.name for rule in game.moves):
-            return [_step(move, False, game.chances[0].at, "no_match", reason="chance acts first")]
+        for rule in game.moves if by_chance else game.chances:
+            if rule.name == move.name:
+                reason = "chance acts first" if by_chance else "it is chance's, and a player is to move"
+                return [_step(move, False, rule.at, "no_match", reason=reason)]
         kind = "chance" if by_chance else "move"
         return [Step(move, False, "no_match", reason=f"there is no {kind} named {move.name}")]
 
