@@ -16,6 +16,8 @@
 :- use_module('../loading/loader', [load_program/4, neighbour/1]).
 :- use_module('../loading/recognition', [take_rules/5, with_advice/2]).
 :- use_module('../loading/program', [body_goal/2, mentions/1, program_clause/3]).
+:- autoload('../loading/reading', [misreading/3]).
+:- autoload('../loading/recursion', [guard_left_recursion/0]).
 :- autoload('../loading/keyboard', [forbid_input/0]).
 :- autoload(terms, [tokens_term/2]).
 
@@ -53,15 +55,16 @@ said_reply(said(Message, File, Line, Column), [Message, File, Line, Column]).
 %
 %   Take the loaded file as the rules. Given is as for start/3. Thorough
 %   is false for programs that we wrote ourselves. Doubts are the warnings
-%   under which nothing may be called proved. Needs are what a copy of the
-%   file alone would lack.
+%   under which nothing may be called proved. Defaults say what was assumed
+%   about the end. Needs are what a copy of the file alone would lack.
 
 describe(Convention, Given, Thorough, object([ players-Players, defines-Names, numeric-Numeric,
                                                unmentioned-Unmentioned, par-Par, warnings-Warnings,
-                                               doubts-Doubts, notes-Notes, needs-Needs ])) :-
+                                               doubts-Doubts, notes-Notes, defaults-Defaults,
+                                               needs-Needs ])) :-
     loaded_module(Module),
     loaded_file(File),
-    ( Thorough == true -> forbid_input, Wanted = Convention ; Wanted = "native" ),
+    ( Thorough == true -> forbid_input, guard_left_recursion, Wanted = Convention ; Wanted = "native" ),
     ( Given == null -> Start = none ; given_state(Given, State), Start = given(State) ),
     with_advice(Module:File, take_rules(Module, Wanted, Start, Taken, Concerns)),
     findall(Text, ( player(_, Name), player_text(Name, Text) ), Players),
@@ -73,13 +76,33 @@ describe(Convention, Given, Thorough, object([ players-Players, defines-Names, n
     ->  assertz(adapter(Adapter)),
         Unmentioned = false,
         Notes = [[Note, File, null, null]],
-        Misspelt = []
+        Defaults = [],
+        Unread = []
     ;   ( Numeric == true, Thorough == true, \+ mentions(payoffs) -> Unmentioned = true ; Unmentioned = false ),
         Notes = [],
-        findall(Warning, ( Thorough == true, ignored_predicate(Module, Warning) ), Misspelt)
+        findall(Default, ( Thorough == true, default(Default) ), Defaults),
+        findall(Sign, ( Thorough == true, ignored_predicate(Module, Sign) ), Misspelt),
+        findall(Sign, ( Thorough == true, Concerns == [], misreading(Module, Start, Sign),
+                        \+ ( arg(2, Sign, Predicate), memberchk(warning(_, Predicate), Misspelt) ) ),
+                Unread, Misspelt)
     ),
     findall(Doubt, member(doubt(Doubt), Concerns), Doubts),
-    findall([Text, File, null, null], ( member(Concern, Concerns), arg(1, Concern, Text) ), Warnings, Misspelt).
+    findall(Warning, ( ( member(Concern, Concerns) ; member(Concern, Unread) ), placed(Concern, File, Warning) ),
+            Warnings).
+
+default("the rules define no ending/2 or stuck/1, so whoever cannot move loses") :-
+    \+ defined(ending),
+    \+ defined(stuck).
+
+placed(Concern, Main, [Text, File, Line, null]) :-
+    arg(1, Concern, Text),
+    (   Concern = warning(_, Module:Name/Arity),
+        functor(Head, Name, Arity),
+        predicate_property(Module:Head, file(File)),
+        predicate_property(Module:Head, line_count(Line))
+    ->  true
+    ;   File-Line = Main-null
+    ).
 
 need(adapted(_, _), _, "the adapter for its convention").
 need(_, Main, Need) :-
@@ -95,15 +118,14 @@ player_text(Name, Text) :-
     ).
 
 % A misspelt optional predicate is never called, and so changes the game silently.
-ignored_predicate(Module, [Message, File, Line, null]) :-
+ignored_predicate(Module, warning(Message, Module:Name/Arity)) :-
     own_predicate(Module, Name/Arity),
     \+ contract_predicate(Name/Arity),
     once(( contract_predicate(Wanted/WantedArity), \+ defined(Wanted), near_miss(Name, Wanted) )),
     \+ ( program_clause(_:Head, Body, _), \+ functor(Head, Name, Arity),
          body_goal(Body, Goal), functor(Goal, Name, Arity, _) ),
     functor(Unused, Name, Arity),
-    predicate_property(Module:Unused, file(File)),
-    predicate_property(Module:Unused, line_count(Line)),
+    predicate_property(Module:Unused, line_count(_)),
     format(string(Message), "~q/~d is never used; did you mean ~w/~d?", [Name, Arity, Wanted, WantedArity]).
 
 %!  start(+Given, +Turn, -Position) is det.

@@ -8,6 +8,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../games/contract', [by_rules/1, player/2, provider/2, seats/1]).
+:- use_module(clause_text, [written_goal/5]).
 :- use_module(game, [loaded_module/1]).
 :- use_module(wire, [text_position/2]).
 
@@ -47,18 +48,20 @@ opponents(One, Other) :-
 
 %!  unused_clauses(+Texts, -Clauses) is det.
 %
-%   [Line, Name] for each clause of the rules file whose body holds in
-%   none of these positions.
+%   [Line, Name, Why] for each clause of the rules file whose body holds in
+%   none of these positions. Why says where it fails.
 
 unused_clauses(Texts, Clauses) :-
     retractall(fired(_)),
-    forall(( member(Text, Texts), text_position(Text, at(_, State, _)) ), note_fired(State)),
-    findall([Line, Name],
+    findall(State, ( member(Text, Texts), text_position(Text, at(_, State, _)) ), States),
+    forall(member(State, States), note_fired(State)),
+    findall([Line, Name, Why],
             ( rule_clause(Name, _, _, Reference),
               \+ fired(Reference),
               clause_property(Reference, source(File)),
               clause_property(Reference, file(File)),
-              clause_property(Reference, line_count(Line))
+              clause_property(Reference, line_count(Line)),
+              failure(Reference, Line, States, Why)
             ),
             Found),
     sort(Found, Clauses).
@@ -66,6 +69,28 @@ unused_clauses(Texts, Clauses) :-
 note_fired(State) :-
     forall(( rule_clause(_, State, Body, Reference), \+ fired(Reference), tried(Body, _) ),
            assertz(fired(Reference))).
+
+failure(Clause, Line, States, Why) :-
+    clause_property(Clause, module(Module)),
+    clause(Module:Head, Body, Clause),
+    arg(1, Head, State),
+    (   \+ memberchk(State, States)
+    ->  Why = "its head matches no position"
+    ;   conjunct(Body, Path, UpTo),
+        \+ ( member(State, States), tried(Module:UpTo, _) ),
+        written_goal(Clause, Path, Goal, _, GoalLine)
+    ->  ( GoalLine == Line -> Where = "" ; format(string(Where), " on line ~d", [GoalLine]) ),
+        format(string(Why), "it always fails at `~s`~s", [Goal, Where])
+    ;   Why = "its body always fails"
+    ).
+
+% Path leads to a goal of the body, and UpTo is the body as far as that goal.
+conjunct((First, Rest), Path, UpTo) :-
+    !,
+    (   Path = [1], UpTo = First
+    ;   Path = [2|Inner], UpTo = (First, More), conjunct(Rest, Inner, More)
+    ).
+conjunct(Goal, [], Goal).
 
 rule_clause(Name, State, Module:Body, Reference) :-
     loaded_module(Module),

@@ -6,6 +6,7 @@
 :- use_module(library(prolog_stack), []).
 :- use_module('../games/contract', [own_predicate/2, provider/2]).
 :- use_module('../games/faults', [wording/4]).
+:- use_module('../loading/trial', [bounded/2]).
 :- use_module('../loading/program', [body_goal/2, program_clause/3, program_module/1]).
 
 /** <module> Errors as Python needs them: the kind, the words and the place
@@ -63,6 +64,7 @@ clause_line(Clause, File:Line) :-
 culprit(Fault, _, _, Clause) :-
     missing(Fault, Name/Arity),
     calls(Name/Arity, Clause).
+culprit(left_recursion(_, Clause), _, _, Clause).
 culprit(aborted, _, _, Clause) :-
     calls(abort/0, Clause).
 culprit(halted, _, _, Clause) :-
@@ -71,10 +73,11 @@ culprit(Fault, Name, Context, Clause) :-
     nonvar(Context),
     Context = position(at(_, State, _)),
     Fault \= dead_end(_),
+    Fault \= no_answer(_, _),
     provider(Name, Module:Head),
     arg(1, Head, State),
     clause(Module:Head, Body, Clause),
-    catch(Module:Body, _, fail).
+    bounded(Module:Body, 1_000_000).
 culprit(_, Module:Name/Arity, _, Clause) :-
     functor(Head, Name, Arity),
     nth_clause(Module:Head, 1, Clause).
@@ -113,7 +116,9 @@ raising_line(at(_, State, _), Line) :-
 
 exit_with_backtrace(Goal) :-
     set_prolog_flag(last_call_optimisation, false),
-    catch_with_backtrace(( Goal, fail ), Error, thread_exit(Error)).
+    % With only the state bound, a rule that play asks with more may never stop.
+    call_with_inference_limit(catch_with_backtrace(( Goal, fail ), error(Formal, Context),
+                                                   thread_exit(error(Formal, Context))), 5_000_000, _).
 
 particulars(raised(rule_error(_, Line)), [origin-Line]) :-
     integer(Line),

@@ -55,7 +55,8 @@ words(no_joint, choice, "the rules define choice/3 but no joint/3", [],
       "joint(State, Moves, Next) gives the result of the players' choices").
 words(unread_endings(Module:Name/Arity), Module:Name/Arity,
       "the rules define ~q/~d but no ending/2, so their endings would be ignored", [Name, Arity],
-      "write ending(State, Ending), or add stuck(loses) if whoever cannot move loses").
+      "write ending(State, Ending). Add stuck(loses) instead only if the game ends just where move gives \c
+       nothing, and whoever cannot move loses").
 words(bad_players(Names), players, "players/1 gives ~s", [Text],
       "it must give a list of different names, as in players([x, o])") :- brief(Names, Text).
 words(bad_stuck(Rule), stuck, "stuck/1 gives ~s", [Text],
@@ -97,6 +98,10 @@ words(raised(rule_error(Text)), none, "~w", [Text], "").
 words(raised(rule_error(Text, _Line)), none, "~w", [Text], "").
 words(raised(error(existence_error(procedure, Procedure), _)), none, "~q is not defined", [Indicator], "") :-
     strip_module(Procedure, _, Indicator).
+words(raised(error(instantiation_error, Context)), none, "the rules raised an error: ~s", [Text],
+      "a variable is used before it has a value. Moves must be listed, and not only tested: give the variable \c
+       each of its values first, as with between/3 or member/2") :-
+    message_to_string(error(instantiation_error, Context), Text).
 words(raised(error(Formal, Context)), none, "the rules raised an error: ~s", [Text], "") :-
     message_to_string(error(Formal, Context), Text).
 words(raised(Ball), none, "the rules threw ~s", [Text], "") :- brief(Ball, Text).

@@ -31,17 +31,20 @@ advice_line(_, _, Line) :-
     findall(Text, ( limit(6, likely(Fragments, Indicator)), term_to_atom(Indicator, Text) ), [First|Rest]),
     atomic_list_concat([First|Rest], ', ', List),
     format(string(Line), "Likely predicates for ~w: ~w", [Purpose, List]).
-advice_line(_, File, Line) :-
+advice_line(Module, File, Line) :-
     (   kept_in_database(Why)
     ->  format(string(Line), "Note that ~s.", [Why])
     ;   file_base_name(File, Name),
-        format(string(Load), "    :- load_files(game:~q, []).", [Name]),
-        member(Line, [ "To leave the file as it is, fill in this adapter beside it, and solve that:",
-                       Load,
-                       "    players([First, Second]).",
-                       "    initial(State) :- game:...",
-                       "    move(State, Move, Next) :- game:...",
-                       "    ending(State, win(Player)) :- game:...      % and ending(State, draw)" ])
+        ( module_property(Module, file(_)) -> Home = Module ; Home = game ),
+        member(Format-Arguments,
+               [ "To leave the file as it is, fill in this adapter beside it, and solve that. The players take \c
+                  turns, unless you add to_move(State, Player):"-[],
+                 "    :- load_files(game:~q, [])."-[Name],
+                 "    players([First, Second])."-[],
+                 "    initial(State) :- ~q:..."-[Home],
+                 "    move(State, Move, Next) :- ~q:..."-[Home],
+                 "    ending(State, win(Player)) :- ~q:...      % and ending(State, draw)"-[Home] ]),
+        format(string(Line), Format, Arguments)
     ).
 
 clue('the start', [init, start, empty, new]).

@@ -26,6 +26,7 @@ defines the rules contract over the user's predicates, and may define:
   - prepare(+Start), run before the contract is read
   - confirm(+Visits), which throws if trial plays belie a guess
   - remark(-Text), on what it inferred
+  - concern(+Visits, -Concern), a warning as in reading.pl
   - own_state(+Given, -State) and with_mover(+State0, +Player, -State)
   - needs_turn(-Text), if the file does not say who starts
 */
@@ -37,7 +38,8 @@ defines the rules contract over the user's predicates, and may define:
 
 convention(levesque, "Levesque's convention", [[legal_move/4], [game_over/3], [player/1]]).
 convention(toronto, "the Toronto course's convention", [[moves/3], [nextState/5], [terminal/1], [winner/2]]).
-convention(porto, "the Porto course's convention", [[valid_moves/2, valid_moves/3], [move/3, move/4], [game_over/2]]).
+convention(porto, "the Porto course's convention", [[valid_moves/2, valid_moves/3], [move/3, move/4], [game_over/2, game_over/3]]).
+convention(sterling_shapiro, "Sterling and Shapiro's convention", [[move/2], [move/3], [game_over/3], [next_player/2]]).
 convention(bratko, "Bratko's convention", [[moves/2], [staticval/2, utility/2], [max_to_move/1, min_to_move/1]]).
 convention(utility, "the move/utility variant of Bratko's convention",
            [[move/2], [utility/2, staticval/2], [max_to_move/1, min_to_move/1]]).
@@ -47,7 +49,8 @@ convention(gdl_simultaneous, "GDL's convention, with simultaneous moves", Needs)
 
 % Predicates that shape the game, though a file may lack them.
 may_use(Indicator) :-
-    member(Indicator, [initial/1, initial_state/1, initial_state/2, initialize/2, init/1, terminal/1, tie/1]).
+    member(Indicator, [initial/1, initial_state/1, initial_state/2, initialize/2, initialize/3, initialise/3, init/1,
+                       terminal/1, tie/1]).
 
 games_faults:words(unknown_convention(Name), none, "there is no convention ~w", [Name], Hint) :-
     findall(Known, convention(Known, _, _), Names),
@@ -90,7 +93,7 @@ use_convention(Wanted) :-
 adopt(Modules, guess, Start, Found) :-
     !,
     member(Module, Modules),
-    findall(Name, ( fits(Module, Name), Name \== gdl_simultaneous ), [Name|Others]),
+    findall(Name, ( fits(Module, Name), \+ gives_way(Name, Module) ), [Name|Others]),
     !,
     (   member(Other, Others), Name-Other \== bratko-utility
     ->  fault(two_conventions(Name, Other))
@@ -107,6 +110,16 @@ adopt(Modules, Name, Start, Found) :-
         atomic_list_concat(Unmet, ', ', Lacking),
         fault(not_in_convention(Title, Lacking))
     ).
+
+% Trial plays choose between the two kinds of GDL, and game_over/3 is Levesque's before it is anyone else's.
+gives_way(gdl_simultaneous, _).
+gives_way(porto, Module) :-
+    \+ has(Module, game_over/2),
+    member(Other, [levesque, toronto, bratko, utility]),
+    fits(Module, Other).
+gives_way(sterling_shapiro, Module) :-
+    fits(Module, Other),
+    Other \== sterling_shapiro.
 
 fits(Module, Name) :-
     convention(Name, _, Needs),
@@ -159,5 +172,5 @@ raised(Error) :- fault(raised(Error)).
 
 % An error that the rules raised is reported as in any other file, with its line.
 failed(Title, Fault, Context) :-
-    ( Fault = raised(_) -> Reported = Fault ; Reported = failed_trial(Title, Fault) ),
+    ( memberchk(Fault, [raised(_), left_recursion(_, _)]) -> Reported = Fault ; Reported = failed_trial(Title, Fault) ),
     throw(error(game_fault(Reported, none), Context)).

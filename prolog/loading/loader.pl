@@ -1,12 +1,15 @@
 :- module(loading_loader,
           [ load_program/4,             % +Path, +Text, -Module, -Warnings
             neighbour/1,                % ?Path
+            loaded_text/2,              % ?Path, ?Text
             check_whole/2               % +Module, +Predicates
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
+:- autoload(library(terms), [mapsubterms/3]).
 :- use_module(decoding, [decoded/2]).
-:- use_module(program, [changes/3, reached/3, reached_goal/3]).
+:- use_module(dialects, [admit_operators/2, library_directive/2, loop_call/2, withdraw_operators/0]).
+:- use_module(program, [changes/3, program_module/1, reached/3, reached_goal/3]).
 :- use_module(start_up, [set_up/3, starts_the_program/2]).
 
 /** <module> Loading a rules file, strictly and without starting it
@@ -15,12 +18,16 @@ Left alone, Prolog skips a clause that it cannot read and goes on. A
 proof from the remaining clauses would be about some other game.
 */
 
-:- dynamic neighbour/1, loading/0, heard/2, main_file/1, skipped/3, overridden/2.
+:- dynamic neighbour/1, loaded_text/2, loading/0, heard/2, main_file/1, skipped/3, overridden/2, renamed/1.
 :- multifile prolog:open_source_hook/3.
 
 %!  neighbour(?Path) is nondet.
 %
 %   The rules file loaded this file, which is no library.
+
+%!  loaded_text(?Path, ?Text) is nondet.
+%
+%   The text of the rules file, or of a neighbour, as it was loaded.
 
 %!  load_program(+Path, +Text, -Module, -Warnings) is det.
 %
@@ -33,17 +40,20 @@ load_program(Path, Text, Module, Warnings) :-
     atom_string(File, Path),
     set_module(rules:base(system)),
     assertz(main_file(File)),
+    assertz(loaded_text(File, Text)),
+    admit_operators(Text, rules),
     setup_call_cleanup(( open_string(Text, Stream), set_stream(Stream, file_name(File)), assertz(loading) ),
                        catch(load_files(rules:File, [stream(Stream)]), error(Formal, Context),
                              print_message(error, error(Formal, Context))),
-                       ( retractall(loading), close(Stream) )),
+                       ( retractall(loading), withdraw_operators, close(Stream) )),
     (   heard(error, Said)
     ->  throw(error(load_error(Said), _))
     ;   findall(Warning, retract(heard(warning, Warning)), Warnings)
     ),
-    % Modules see what `user` defines, and here the rules file stands in for that.
-    forall(( ( Loaded = File ; neighbour(Loaded) ), module_property(Inner, file(Loaded)), Inner \== rules ),
-           add_import_module(Inner, rules, start)),
+    % Modules see what `user` defines, and here the rules file, or the file that an adapter wraps, stands in for that.
+    forall(( ( Loaded = File ; neighbour(Loaded) ), module_property(Inner, file(Loaded)), Inner \== rules,
+             ( Outer = rules ; program_module(Outer), Outer \== rules, \+ module_property(Outer, file(_)) ) ),
+           add_import_module(Inner, Outer, start)),
     (   module_property(Declared, file(File))
     ->  Module = Declared
     ;   Module = rules
@@ -53,10 +63,12 @@ user:message_hook(Term, Kind, Lines) :-
     loading,
     memberchk(Kind, [error, warning]),
     in_words(Term, Lines, Message),
-    % A directive that fails may have left the rules half built.
-    ( Term = goal_failed(_, directive) -> Severity = error ; Severity = Kind ),
-    hear(Severity, Term, Message),
+    ( Term = goal_failed(directive, Goal), driven_by_failure(Goal) -> true ; hear(Kind, Term, Message) ),
     note_override(Term).
+
+driven_by_failure(Qualified) :-
+    strip_module(Qualified, _, Goal),
+    ( Goal = (_, Rest) -> driven_by_failure(Rest) ; memberchk(Goal, [fail, false]) ).
 
 % As in any Prolog, the later file's clauses replace the earlier one's.
 note_override(Term) :-
@@ -75,6 +87,7 @@ note_override(Term) :-
 in_words(error(syntax_error(What), _), _, Message) :-
     !,
     message_to_string(error(syntax_error(What), _), Message).
+in_words(goal_failed(directive, _), _, "this directive failed, so the rules may lack what it was to set up") :- !.
 in_words(_, Lines, Message) :-
     with_output_to(string(Text), print_message_lines(current_output, '', Lines)),
     split_string(Text, "\n", " ", [Message|_]).
@@ -98,6 +111,24 @@ system:term_expansion(Term, Replacement) :-
     loading_loader:loading,
     loading_loader:directive(Term, Replacement).
 
+system:term_expansion((Head :- Body), (Head :- Renamed)) :-
+    loading_loader:loading,
+    loading_loader:renamed(Name),
+    loading_loader:calling(Name, Body, Renamed).
+
+system:goal_expansion(do(Iterators, Body), Call) :-
+    loading_loader:loading,
+    once(loading_loader:loop_call(do(Iterators, Body), Call)).
+
+calling(Name, Body, Renamed) :-
+    prolog_load_context(module, Module),
+    module_property(Module, class(user)),
+    mapsubterms(requalified(Name), Body, Renamed),
+    Renamed \== Body.
+
+requalified(Name, Module:Goal, Name:Goal) :-
+    Module == rules.
+
 directive(Term, Replacement) :-
     nonvar(Term),
     ( Term = (:- Goal) ; Term = (?- Goal) ),
@@ -111,10 +142,16 @@ directive(Term, Replacement) :-
 replaced(encoding(_), _, _, []) :-
     !,
     \+ ( prolog_load_context(stream, Stream), stream_property(Stream, file_no(_)) ).
-% SICStus keeps between/3 in a library.
-replaced(use_module(library(between)), _, _, []) :-
+replaced(Directive, _, _, Replacement) :-
+    library_directive(Directive, Replacement),
+    !.
+% An adapter lives in `rules`, so a module of that name in the program that it wraps must have another.
+replaced(module(Name, Exports), Loader, _, (:- module(wrapped_rules, Exports))) :-
+    Name == rules,
+    Loader \== rules,
     !,
-    \+ exists_source(library(between)).
+    use_module(library(terms), []),
+    assertz(renamed(wrapped_rules)).
 replaced(include(Name), _, _, []) :-
     !,
     \+ exists_source(Name),
@@ -192,5 +229,8 @@ open_neighbour(Path, Stream) :-
     \+ file_name_extension(_, qlf, Path),
     decoded(Path, Text),
     assertz(neighbour(Path)),
+    assertz(loaded_text(Path, Text)),
+    prolog_load_context(module, Module),
+    admit_operators(Text, Module),
     open_string(Text, Stream),
     set_stream(Stream, file_name(Path)).

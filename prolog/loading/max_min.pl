@@ -5,15 +5,17 @@
             marked_terminal/1,          % +Position
             start/1,                    % -Position
             has_start/0,
+            plays_past_a_win/3,         % +Generator, +Visits, -Concern
             confirm_max_min/2           % +Generator, +Visits
           ]).
 :- set_module(base(system)).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [max_list/2, member/2]).
 :- use_module('../games/contract', [own_predicate/2]).
 :- use_module('../games/numbers', [exact/2]).
 :- use_module(host, [blame/3, blame/4, ending_name/1, first/2, has/1, holds/1, host/1, theirs/1]).
 :- use_module(program, [reached/3, reaches/3]).
 :- use_module(start_up, [prints/1]).
+:- use_module(trial, [bounded/2, undoing/1]).
 
 /** <module> What Bratko's convention and its variant share
 */
@@ -78,6 +80,30 @@ has_start :-
 
 start(Position) :-
     ( has(initial/1) -> theirs(initial(Position)) ; theirs(initial_state(Position)) ).
+
+%!  plays_past_a_win(+Generator, +Visits, -Concern) is semidet.
+%
+%   A position that has moves has the value of a win. That is the largest
+%   value, if it is the only one but 0, or stands far above all estimates.
+
+plays_past_a_win(Generator, Visits, warning(Text, Module:Name/2)) :-
+    undoing(findall(Size-(Value-Visit),
+                    ( member(Visit, Visits), Visit = Position-_,
+                      bounded(worth(Position, max, Value), 100_000), Size is abs(Value) ),
+                    Valued)),
+    findall(Size, member(Size-_, Valued), Sizes),
+    max_list(Sizes, Win),
+    Win > 0,
+    forall(member(Size, Sizes), ( Size =:= Win ; 4 * Size =< Win )),
+    memberchk(Win-(_-(_-end(_, _))), Valued),
+    Visits = [Start-_|_],
+    \+ memberchk(Win-(_-(Start-_)), Valued),
+    memberchk(Win-(Value-(Position-turn(_, _))), Valued),
+    host(Module),
+    valuation(Name),
+    games_faults:brief(Position, Shown),
+    format(string(Text), "play goes on past a win: ~q gives ~w for ~s, but ~q has moves from there. \c
+                          Only a position with no moves ends the game", [Name/2, Value, Shown, Generator]).
 
 %!  confirm_max_min(+Generator, +Visits) is det.
 %

@@ -39,7 +39,8 @@ move(State, Move, Next) :-
     their_state(Path, State, Theirs),
     (   listed_moves(Theirs, Player, [First|Rest])
     ->  member(Move, [First|Rest])
-    ;   blame(game_over/2, "~s has no valid move in ~s, but the game is not over", [Player, Theirs])
+    ;   the_end(End),
+        blame(End, "~s has no valid move in ~s, but the game is not over", [Player, Theirs])
     ),
     (   made_move(Path, Order, State, Move, Next)
     ->  true
@@ -49,14 +50,22 @@ move(State, Move, Next) :-
 ending(State, Ending) :-
     layout(Path, _, Players, Undecided),
     their_state(Path, State, Theirs),
-    verdict(Undecided, Players, Theirs, Winner),
+    ( has(game_over/2) -> true ; to_move(State, Mover) ),
+    verdict(Undecided, Players, Theirs, Mover, Winner),
     (   atomic(Winner), memberchk(Winner, Players)
     ->  Ending = win(Winner)
-    ;   ( draw_word(Winner) ; no_one(Winner), to_move(State, Player), listed_moves(Theirs, Player, []) )
+    ;   (   draw_word(Winner)
+        ;   ( no_one(Winner) ; Undecided == tie(Winner) ), to_move(State, Player), listed_moves(Theirs, Player, [])
+        )
     ->  Ending = draw
-    ;   blame(game_over/2, "game_over/2 gives the winner ~s, which is not one of ~s or `draw`", [Winner, Players],
+    ;   the_end(End),
+        blame(End, "~s gives the winner ~s, which is not one of ~s or `draw`", [End, Winner, Players],
               "the winner must be named as the state names the player to move")
     ).
+
+the_end(game_over/Arity) :-
+    end_goal(_, _, _, Goal),
+    functor(Goal, _, Arity).
 
 :- if(has(value/3)).
 estimate(State, Player, Value) :-
@@ -86,10 +95,12 @@ needs_turn(Text) :-
     format(string(Text), "if ~q and ~q always take turns, say who starts with --turn", [First, Second]).
 
 remark(Text) :-
-    layout(Path, Order, [First, Second], _),
+    layout(Path, Order, [First, Second], Word),
     (   is_list(Path)
     ->  atomic_list_concat(Path, '.', Place),
         format(string(Turns), "part ~w of a state says whether ~q or ~q is to move", [Place, First, Second])
     ;   format(string(Turns), "~q and ~q take turns", [First, Second])
     ),
-    format(string(Text), ", with ~w; ~s", [Order, Turns]).
+    ( has(game_over/2) -> End = "" ; End = " and game_over(State, PlayerToMove, Winner)" ),
+    ( Word = tie(Tie) -> format(string(Draw), "; ~q is a draw", [Tie]) ; Draw = "" ),
+    format(string(Text), ", with ~w~s; ~s~s", [Order, End, Turns, Draw]).

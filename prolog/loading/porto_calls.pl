@@ -7,8 +7,10 @@
             listed_moves/3,             % +Theirs, +Player, -Moves
             order/1,                    % ?Order
             made_move/5,                % +Path, +Order, +State, +Move, -Next
-            verdict/4,                  % +Undecided, +Players, +Theirs, -Winner
+            verdict/5,                  % +Undecided, +Players, +Theirs, ?Mover, -Winner
+            end_goal/4,                 % +Theirs, ?Mover, ?Winner, -Goal
             no_one/1,                   % +Winner
+            stumbled/1,                 % ?Error
             guarded/1                   % :Goal
           ]).
 :- set_module(base(system)).
@@ -25,13 +27,22 @@
 games_faults:words(unsettled(Text), none, "~s", [Text], "").
 
 %!  guarded(:Goal) is semidet.
+%!  stumbled(?Error) is nondet.
 %
-%   A wrong guess may raise any error, or loop.
+%   A wrong guess may raise any error, or loop. Those that are more likely
+%   the file's own fault are kept, in case no guess works.
+
+:- dynamic stumbled/1.
 
 guarded(Goal) :-
-    catch(call_with_inference_limit(Goal, 20000000, Result), error(_, _), fail),
+    catch(call_with_inference_limit(Goal, 20000000, Result), error(Formal, Context), stumble(Formal, Context)),
     Result \== inference_limit_exceeded,
     !.
+
+stumble(Formal, Context) :-
+    memberchk(Formal, [existence_error(procedure, _), game_fault(left_recursion(_, _), _)]),
+    assertz(stumbled(error(Formal, Context))),
+    fail.
 
 %!  own_start(-State) is det.
 %
@@ -63,8 +74,10 @@ only_configuration(State) :-
 
 given_start(Given, State) :-
     (   nonvar(Given), Given = initial_state(Configuration), has(initial_state/2)
-    ->  (   catch(first(initial_state(Configuration, State), State), error(_, _), fail)
+    ->  (   guarded(first(initial_state(Configuration, State), State))
         ->  true
+        ;   stumbled(Error)
+        ->  fault(raised(Error))
         ;   blame(initial_state/2, "initial_state/2 gives no state for ~s", [Configuration])
         )
     ;   State = Given
@@ -141,22 +154,32 @@ call_in('move(State, Next, Move)', State, _, Move, Next, move(State, Next, Move)
 call_in('move(State, Player, Move, Next)', State, Player, Move, Next, move(State, Player, Move, Next)).
 call_in('move(State, Move, Player, Next)', State, Player, Move, Next, move(State, Move, Player, Next)).
 
-%!  verdict(+Undecided, +Players, +Theirs, -Winner) is semidet.
+%!  verdict(+Undecided, +Players, +Theirs, ?Mover, -Winner) is semidet.
 %
 %   What game_over/2 says, unless it is Undecided: the word, if any, that it
 %   gives while play goes on. That word may only be a line of empty cells,
 %   with a player's line behind it.
 
-verdict(Undecided, Players, State, Winner) :-
-    first(game_over(State, Winner), Winner),
+verdict(Undecided, Players, State, Mover, Winner) :-
+    end_goal(State, Mover, Winner, Goal),
+    first(Goal, Winner),
     (   Undecided == said(Winner)
-    ->  theirs(game_over(State, Hidden)),
+    ->  end_goal(State, Mover, Hidden, Again),
+        theirs(Again),
+        functor(Again, _, Arity),
         atomic(Hidden),
         memberchk(Hidden, Players),
-        blame(game_over/2, "game_over/2 gives the winner ~s and then ~s in ~s", [Winner, Hidden, State],
+        blame(game_over/Arity, "~s gives the winner ~s and then ~s in ~s", [game_over/Arity, Winner, Hidden, State],
               "while play goes on it should fail, or give only one answer")
     ;   Undecided \== said_first(Winner)
     ).
+
+%!  end_goal(+Theirs, ?Mover, ?Winner, -Goal) is det.
+%
+%   Some files pass the player to move to game_over, as to all the rest.
+
+end_goal(State, Mover, Winner, Goal) :-
+    ( has(game_over/2) -> Goal = game_over(State, Winner) ; Goal = game_over(State, Mover, Winner) ).
 
 %!  no_one(+Winner) is semidet.
 %

@@ -2,7 +2,7 @@
           [ find_layout/2               % +Start, -Layout
           ]).
 :- set_module(base(system)).
-:- use_module(library(apply), [maplist/3]).
+:- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [append/2, list_to_set/2, member/2, nextto/3]).
 :- use_module(library(occurs), [occurrences_of_var/3]).
 :- use_module('../games/faults', [fault/1]).
@@ -20,19 +20,23 @@ with every order of arguments. Failing those, every pair of names that the
 file swaps is tried as players who take turns. Exactly one reading must survive.
 */
 
+:- dynamic odd_winner/2.
+
 %!  find_layout(+Start, -Layout) is det.
 %
 %   Layout is layout(Path, Order, Players, Undecided). Undecided is said(Word)
 %   if game_over/2 answers Word while play goes on, said_first(Word) if it
-%   has further answers even at the start, and otherwise `nothing`.
+%   has further answers even at the start, tie(Word) if it has a word of
+%   its own for a draw, and otherwise `nothing`.
 
 find_layout(Start, Layout) :-
+    retractall(stumbled(_)),
+    retractall(odd_winner(_, _)),
     (   Start = given(Given), ( Given = initial_state(_) ; \+ guarded(own_start(_)) )
     ->  given_start(Given, State)
     ;   own_start(State)
     ),
-    (   member(Kind, [inside, beside]),
-        findall(Reading, possible_reading(Kind, State, Reading), [Layout-Movers|Others])
+    (   readings(State, [Layout-Movers|Others])
     ->  (   member(Other-OtherMovers, Others),
             \+ ( OtherMovers == Movers, arg(2, Other, Order), arg(2, Layout, Order) )
         ->  unclear(Layout, Other)
@@ -40,6 +44,15 @@ find_layout(Start, Layout) :-
         )
     ;   no_reading(State)
     ).
+
+readings(State, Readings) :-
+    member(Kind, [inside, beside]),
+    findall(Reading, possible_reading(Kind, State, Reading), All),
+    include(heeds_the_move(State), All, Readings),
+    Readings \== [].
+readings(State, Readings) :-
+    member(Kind, [inside, beside]),
+    findall(Reading, possible_reading(Kind, State, Reading), Readings).
 
 possible_reading(inside, State, Reading) :-
     order(Order),
@@ -52,6 +65,14 @@ possible_reading(beside, State, Reading) :-
     member(First-Second, Pairs),
     order(Order),
     undoing(guarded(reading(State-First, beside(First, Second), Order, Reading))).
+
+% Where moves and players are both numbers, one can pass for the other, but then all moves have one result.
+heeds_the_move(Theirs, layout(Path, Order, _, _)-_) :-
+    ( Path = beside(First, _) -> State = Theirs-First ; State = Theirs ),
+    undoing(guarded(( mover_at(Path, State, Mover),
+                      listed_moves(Theirs, Mover, Moves),
+                      maplist(made_move(Path, Order, State), Moves, Nexts) ))),
+    sort(Nexts, [_, _|_]).
 
 % The file has facts such as other(x, o) and other(o, x).
 swapped(First-Second) :-
@@ -75,9 +96,10 @@ named_as_mover(Path, State) :-
     ;   true
     ).
 
-reading(State, Path, Order, layout(Path, Order, Players, Undecided)-Opening) :-
+reading(State, Path, Order, layout(Path, Order, Players, Word)-Opening) :-
     their_state(Path, State, Theirs),
-    undecided(Theirs, Undecided),
+    mover_at(Path, State, Starter),
+    undecided(Theirs, Starter, Undecided),
     Step = step(Path, Order, Undecided),
     sample_plays(Step, State, effort(1, 8, 10000000), [Short]),
     findall(Mover, member(_-seen(Mover, _), Short), Opening),
@@ -85,13 +107,30 @@ reading(State, Path, Order, layout(Path, Order, Players, Undecided)-Opening) :-
     Players = [_, _],
     sample_plays(Step, State, effort(12, 300, 400000), Plays),
     append(Plays, Visits),
-    forall(member(_-seen(Mover, Winner), Visits), plausible(Mover, Winner, Players)),
+    forall(member(_-seen(Mover, _), Visits), memberchk(Mover, Players)),
     (   Path = beside(_, _)
     ->  once(( member(_-seen(_, Winner), Visits), memberchk(Winner, Players) )),
         \+ holds_a_turn(Plays)
     ;   changes_often(Plays),
         \+ names_the_last_mover(Plays)
+    ),
+    findall(Odd, ( member(_-seen(_, Odd), Visits), \+ plausible(Odd, Players) ), Odds),
+    sort(Odds, Strange),
+    (   Strange == []
+    ->  Word = Undecided
+    ;   Strange = [Tie], Undecided == nothing, own_tie(Tie, Path, Players, Visits)
+    ->  Word = tie(Tie)
+    ;   Strange = [First|_],
+        assertz(odd_winner(First, Players)),
+        fail
     ).
+
+% Each player wins under their own name, and the one other word comes only when the moves run out.
+own_tie(Tie, Path, Players, Visits) :-
+    atomic(Tie),
+    forall(member(Player, Players), memberchk(_-seen(_, Player), Visits)),
+    forall(member(State-seen(Mover, Tie), Visits),
+           ( their_state(Path, State, Theirs), listed_moves(Theirs, Mover, []) )).
 
 % Some part, however deep, keeps going back and forth between two values, and so may rule the turns.
 holds_a_turn(Plays) :-
@@ -111,8 +150,7 @@ deep_part([Index|Path], Term, Part) :-
     arg(Index, Term, Inner),
     deep_part(Path, Inner, Part).
 
-plausible(Mover, Winner, Players) :-
-    memberchk(Mover, Players),
+plausible(Winner, Players) :-
     once(( Winner == nobody_yet ; draw_word(Winner) ; no_one(Winner) ; atomic(Winner), memberchk(Winner, Players) )).
 
 % A cell of the board changes once or twice; the turn keeps coming back.
@@ -136,9 +174,11 @@ gain(Name, State, Next, Gain) :-
     occurrences_of_var(Name, Next, After),
     Gain is After - Before.
 
-undecided(State, Undecided) :-
-    (   first(game_over(State, Winner), Winner), no_one(Winner)
-    ->  (   holds(( game_over(State, Later), Later \== Winner ))
+undecided(State, Mover, Undecided) :-
+    end_goal(State, Mover, Winner, Goal),
+    end_goal(State, Mover, Later, Again),
+    (   first(Goal, Winner), no_one(Winner)
+    ->  (   holds(( Again, Later \== Winner ))
         ->  Undecided = said_first(Winner)
         ;   Undecided = said(Winner)
         )
@@ -148,7 +188,7 @@ undecided(State, Undecided) :-
 step(Path, Order, Undecided, State, seen(Mover, Outcome), Nexts) :-
     mover_at(Path, State, Mover),
     their_state(Path, State, Theirs),
-    (   verdict(Undecided, [], Theirs, Winner)
+    (   verdict(Undecided, [], Theirs, Mover, Winner)
     ->  Outcome = Winner,
         Nexts = []
     ;   Outcome = nobody_yet,
@@ -167,8 +207,14 @@ unclear(layout(Path, Order, _, _), layout(OtherPath, OtherOrder, _, _)) :-
     fault(unsettled(Text)).
 
 no_reading(State) :-
-    (   kept_in_database(_)
+    (   stumbled(Error)
+    ->  ( Error = error(game_fault(Fault, _), _) -> fault(Fault) ; fault(raised(Error)) )
+    ;   kept_in_database(_)
     ->  fault(unsettled("the states do not follow from the moves"))
+    ;   odd_winner(Winner, [First, Second])
+    ->  format(string(Text), "game_over gives the winner ~q, which is neither a player (~q or ~q) nor a draw; \c
+                              name a winner as the state does, and call a draw `draw`", [Winner, First, Second]),
+        fault(unsettled(Text))
     ;   at_path(Path, State, Player), guarded(listed_moves(State, Player, [Move|_]))
     ->  (   order(Order), guarded(made_move(Path, Order, State, Move, _))
         ->  fault(unsettled("no part of the state holds the player to move, \c

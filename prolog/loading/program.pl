@@ -5,6 +5,7 @@
             reaches/3,                  % +Module, +Goal, :Test
             reached/3,                  % +Module, +Name/Arity, ?Predicate
             reached_goal/3,             % +Module, +Body, -Goal
+            harmless/2,                 % +Module, +Goal
             changes/3,                  % +Goal, -Name, -Arity
             kept_in_database/1,         % -Text
             mentions/1                  % +Name
@@ -13,7 +14,7 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../games/contract', [own_predicate/2]).
-:- autoload(library(occurs), [sub_term/2]).
+:- autoload(library(occurs), [contains_var/2, sub_term/2]).
 
 /** <module> Reading the user's program as data
 */
@@ -144,6 +145,30 @@ defined_in(Main, Module, Head, Home) :-
 users(Main, Home) :-
     ( Home == Main -> true ; program_module(Home) ).
 
+%!  harmless(+Module, +Goal) is semidet.
+%
+%   As far as the text shows, Goal only computes and prints. It may be
+%   tried although the user never asked for it.
+
+harmless(Module, Body) :-
+    forall(reached_goal(Module, Body, system:Goal), computes(Goal)).
+
+computes(Goal) :-
+    functor(Goal, Name, Arity, _),
+    (   memberchk(Name, [ ',', ;, ->, *->, \+, not, !, true, fail, false, once, ignore, forall, findall, bagof, setof,
+                          aggregate_all, =, \=, ==, \==, @<, @>, @=<, @>=, =.., is, <, >, =<, >=, =:=, =\=, succ,
+                          plus, between, var, nonvar, atom, atomic, number, integer, compound, is_list, ground, functor,
+                          arg, copy_term, length, sort, msort, keysort, memberchk, compare, dif, atom_chars, atom_codes,
+                          atom_length, atom_concat, sub_atom, maplist, include, exclude, foldl, partition ])
+    ;   memberchk(Name/Arity, [write/1, writeln/1, print/1, format/1, format/2, nl/0, tab/1])
+    ;   member(Library, [lists, ordsets, pairs]),
+        predicate_property(loading_program:Goal, implementation_module(Library))
+    ),
+    !,
+    % A goal that is passed in could be anything.
+    \+ ( predicate_property(loading_program:Goal, meta_predicate(Modes)),
+         arg(Index, Modes, Mode), ( integer(Mode) ; Mode == (^) ), arg(Index, Goal, Inner), var(Inner) ).
+
 %!  changes(+Goal, -Name, -Arity) is semidet.
 %
 %   Goal adds or removes clauses of Name/Arity. Both stay unbound if the
@@ -191,3 +216,27 @@ changed_by_moves(Name/Arity) :-
     body_goal(Body, Goal),
     changes(Goal, Name, Arity),
     nonvar(Name).
+% In any language: a clause stores what its caller chose, in place of a fact that it has looked up.
+changed_by_moves(Name/Arity) :-
+    program_clause(_:Head, Body, _),
+    body_goal(Body, Store),
+    changes(Store, Name, Arity),
+    nonvar(Name),
+    Store =.. [Action, Fact],
+    memberchk(Action, [assert, asserta, assertz]),
+    term_variables(Head, Chosen),
+    once(( member(Choice, Chosen), contains_var(Choice, Fact) )),
+    functor(Old, Name, Arity),
+    (   body_goal(Body, Removal), Removal =.. [Remove, Old], memberchk(Remove, [retract, retractall]),
+        member(Key, Chosen), contains_var(Key, Old)
+    ->  true
+    ;   % A cache has one reader, and a setting replaces its old value.
+        \+ ( body_goal(Body, Other), Other \== Store, changes(Other, Name, Arity) ),
+        setof(Reader, reads(Reader, Name/Arity), [_, _|_])
+    ).
+
+reads(Caller/Count, Name/Arity) :-
+    program_clause(_:Head, Body, _),
+    body_goal(Body, Goal),
+    functor(Goal, Name, Arity, _),
+    functor(Head, Caller, Count).

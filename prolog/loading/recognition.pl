@@ -7,9 +7,9 @@
 :- use_module('../games/contract', [defined/1, own_predicate/2, provider/2]).
 :- use_module('../games/faults', [fault/1, wording/4]).
 :- use_module('../games/session', [keep_rules/2]).
-:- use_module(host, [ending_name/1, has/2]).
+:- use_module(host, [ending_name/1, has/2, lacking/3]).
 :- use_module(loader, [check_whole/2]).
-:- use_module(program, [kept_in_database/1, program_module/1]).
+:- use_module(program, [kept_in_database/1, program_module/1, reached/3]).
 :- use_module(purity, [impurity/3, randomness/4]).
 :- autoload(advice, [advice/3]).
 :- autoload(conventions, [adopt/4]).
@@ -26,18 +26,24 @@ games_faults:words(advised(Fault, Advice), Predicate, "~s", [Message], Longer) :
 %!  take_rules(+Module, +Convention, +Start, -Taken, -Concerns) is det.
 %
 %   Convention is a string or null. Taken is `native` or adapted(Adapter,
-%   Note). Concerns are as in purity.pl.
+%   Note). Concerns are as in purity.pl and reading.pl.
 
 take_rules(Module, Convention, Start, Taken, Concerns) :-
     (   wanted(Convention, Module, Wanted),
-        findall(Other, ( program_module(Other), Other \== Module ), Others),
+        findall(Other, ( program_module(Other), Other \== Module, \+ ( Wanted == guess, wraps(Module, Other) ) ),
+                Others),
         adopt([Module|Others], Wanted, Start, found(Adapter, Host, Predicates, Visits, Note))
     ->  keep_rules(Adapter, Module),
         check_whole(Host, Predicates),
-        findall(Concern, randomness(Host, Predicates, played(Visits), Concern), Concerns),
+        findall(Concern,
+                (   randomness(Host, Predicates, played(Visits), Concern)
+                ;   current_predicate(Adapter:concern/2), Adapter:concern(Visits, Concern)
+                ;   passed_over(Module, Host, Predicates, Concern)
+                ),
+                Concerns),
         Taken = adapted(Adapter, Note)
     ;   keep_rules(Module, Module),
-        check_other_modules,
+        check_other_modules(Module),
         findall(Name/Arity, ( provider(Name, _:Head), functor(Head, Name, Arity) ), Predicates),
         check_whole(Module, Predicates),
         findall(Concern, ( randomness(Module, Predicates, Start, Concern) ; impurity(Module, Start, Concern) ),
@@ -45,10 +51,30 @@ take_rules(Module, Convention, Start, Taken, Concerns) :-
         Taken = native
     ).
 
+% Module is an adapter: its own moves call into Other, which does not call them back.
+wraps(Module, Other) :-
+    own_moves(Module, Moves),
+    (   \+ module_property(Other, file(_))
+    ;   own_predicate(Module, initial/1), reached(Module, Moves, Other:_)
+    ),
+    !.
+
+own_moves(Module, Moves) :-
+    member(Moves, [move/3, move/2, chance/4, choice/3]),
+    own_predicate(Module, Moves).
+
+% The file also has a game in our contract, which the convention leaves unread.
+passed_over(Module, Host, Predicates, warning(Text, Module:Moves)) :-
+    own_predicate(Module, initial/1),
+    once(own_moves(Module, Moves)),
+    \+ ( member(Root, Predicates), reached(Host, Root, Module:Moves) ),
+    format(string(Text), "~q is not used, as the file follows a convention; to solve the game of initial/1 and ~q, \c
+                          write its ending/2", [Moves, Moves]).
+
 % Every convention has its own way to end a game, so a file that uses ours is never taken for one.
 wanted(null, Module, guess) :-
     !,
-    \+ ( ( has(Module, ending/2) ; has(Module, stuck/1) ),
+    \+ ( ( has(Module, ending/2) ; has(Module, stuck/1), \+ sterling_shapiro(Module) ),
          member(Moves, [move/3, move/2, chance/4, choice/3]),
          has(Module, Moves) ),
     once(foreign_ending(_)).
@@ -58,14 +84,20 @@ wanted(Convention, _, Name) :-
     atom_string(Name, Lower),
     Name \== native.
 
+% Its move/3 has the state second, so stuck/1 cannot make it a file of ours.
+sterling_shapiro(Module) :-
+    \+ has(Module, initial/1),
+    once(( has(Module, initialize/3) ; has(Module, initialise/3) )),
+    lacking(Module, [[move/2], [move/3], [game_over/3], [next_player/2]], []).
+
 foreign_ending(Module:Name/Arity) :-
     program_module(Module),
     ( ending_name(Name) ; member(Name, [utility, staticval]) ),
     own_predicate(Module, Name/Arity).
 
-% The core looks for ignored endings only in the module of the rules.
-check_other_modules :-
-    (   \+ defined(ending), \+ defined(stuck), foreign_ending(Predicate)
+% The core looks for ignored endings only in the module of the rules. An adapter has chosen what to take.
+check_other_modules(Module) :-
+    (   \+ defined(ending), \+ defined(stuck), foreign_ending(Predicate), Predicate = Home:_, \+ wraps(Module, Home)
     ->  fault(unread_endings(Predicate))
     ;   true
     ).

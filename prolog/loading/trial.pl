@@ -1,5 +1,7 @@
 :- module(loading_trial,
           [ trial_plays/2,              % +State, -Visits
+            trial_opening/3,            % +State, +Count, -Visits
+            bounded/2,                  % :Goal, +Inferences
             sample_plays/4,             % :Step, +State, +Effort, -Plays
             undoing/1,                  % :Goal
             answers_vary/2,             % +Visits, +Effort
@@ -7,7 +9,7 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [maplist/2, maplist/3]).
-:- use_module(library(lists), [append/2, member/2, nth0/3]).
+:- use_module(library(lists), [append/2, append/3, member/2, nth0/3]).
 :- use_module('../games/faults', []).
 :- use_module('../games/positions', [node/2, position/2]).
 :- use_module(program, [kept_in_database/1, program_module/1]).
@@ -18,7 +20,7 @@
 The plays are the same on every run.
 */
 
-:- meta_predicate sample_plays(3, +, +, -), undoing(0).
+:- meta_predicate sample_plays(3, +, +, -), undoing(0), bounded(0, +).
 
 games_faults:words(answers_change(Why), none, "the same position gets different answers when asked again", [], Why).
 games_faults:words(state_stays(Why), none, "the moves change the database, and not the state", [], Why).
@@ -30,6 +32,38 @@ games_faults:words(state_stays(Why), none, "the moves change the database, and n
 trial_plays(State, Visits) :-
     sample_plays(visit, State, effort(24, 300, 400000), Plays),
     append(Plays, Visits).
+
+%!  trial_opening(+State, +Count, -Visits) is det.
+%
+%   As trial_plays/2, for the first Count positions in order of distance.
+
+trial_opening(State, Count, Visits) :-
+    setup_call_cleanup(trie_new(Seen), opening([State], Seen, Count, Visits), trie_destroy(Seen)).
+
+opening([State|Queue], Seen, Count, Visits) :-
+    Count > 0,
+    !,
+    (   trie_insert(Seen, State)
+    ->  visit(State, Node, Nexts),
+        Visits = [State-Node|Rest],
+        append(Queue, Nexts, Longer),
+        Left is Count - 1,
+        opening(Longer, Seen, Left, Rest)
+    ;   opening(Queue, Seen, Count, Visits)
+    ).
+opening(_, _, _, []).
+
+%!  bounded(:Goal, +Inferences) is semidet.
+%
+%   Goal succeeds within so many inferences, and throws nothing. It is for
+%   questions that play never asks, where an error or a loop is no fault.
+
+bounded(Goal, Inferences) :-
+    catch(call_with_inference_limit(once(Goal), Inferences, Result), Ball, ( from_outside(Ball), throw(Ball) )),
+    Result \== inference_limit_exceeded.
+
+from_outside(Ball) :-
+    memberchk(Ball, [unwind(_), '$aborted', time_limit_exceeded, inference_limit_exceeded]).
 
 visit(State, Node, Nexts) :-
     position(State, Position),

@@ -16,6 +16,7 @@ from pysolve.analysis.survey import DEFAULT_POSITIONS, Survey
 from pysolve.analysis.symmetry import SymmetryCheck, check_mirrors
 from pysolve.graphs.explore import BATCH, Graph
 from pysolve.model.errors import LimitReached, NotApplicable, RuleError
+from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, successors
 from pysolve.model.solver import Solver
@@ -25,6 +26,8 @@ REFERENCE = "the Python reference"
 # Costly tests go over this many positions at the start, and as many again spread over the rest.
 _SPOT_CHECKS = 4 * BATCH
 _MOST_UNUSED = 10
+_SLIP_CHECKS = 150
+_ENDLESS_PLAY = 2000
 
 Solvers = Mapping[str, Callable[[], Solver]]
 
@@ -56,8 +59,8 @@ def check(
     """`solvers` are made when the rules have passed; all but the first may decline with NotApplicable.
 
     `twin` is the Prolog form of rules that run in Python. `inspector` may have the methods
-    `conflict(state)` and `unused(states)`, which give warnings, `start_varies()`, and `mirrors()` for
-    the declared symmetries as functions.
+    `conflict(state)`, `unused(states)` and `slips(places)`, which give warnings, `start_varies()`, and
+    `mirrors()` for the declared symmetries as functions.
     """
     walked = start if twin is None else Twins(start.rules, twin).place(start, start.state_in(twin))
     checker = _Checker(start.rules, Survey(walked, limit, seed, too_slow), inspector)
@@ -78,6 +81,7 @@ class _Checker:
         self.paired = survey.rules is not rules
         self.problems, self.warnings = Problems(), Problems()
         self.unused: Sequence[str] = ()
+        self.slips: list[Problem] = []
         self.solvers: list[str] = []
         self.solved = 0
         self.tried_everything = True
@@ -107,8 +111,11 @@ class _Checker:
                 check_mirrors(self._spot_checks(), self.inspector.mirrors(), survey.limit, self.problems)
         for player in range(len(self.rules.players)) if traits.hidden else ():
             self.tried_everything &= check_information(survey, player, self.problems)
+        if hasattr(self.inspector, "slips"):
+            self._look_for_slips()
         if self.problems:
             return
+        self._inspect_plays()
         if survey.complete and survey.start.parent is None and hasattr(self.inspector, "unused"):
             self.unused = self.inspector.unused(list(self._states()))
         if traits.hidden or self._meets(Simultaneous):
@@ -140,7 +147,7 @@ class _Checker:
         unused = list(self.unused[:_MOST_UNUSED])
         if len(self.unused) > _MOST_UNUSED:
             unused.append(f"{len(self.unused) - _MOST_UNUSED:,} more rules never fire")
-        warnings = self.warnings.shortest_first() + [Problem("unused", text) for text in unused]
+        warnings = self.slips + self.warnings.shortest_first() + [Problem("unused", text) for text in unused]
         whole = survey.complete and not any(isinstance(node, RuleError) for node in survey.nodes.values())
         otherwise = False if whole else None
         level = self.rules.traits.par * len(self.rules.players)
@@ -176,6 +183,34 @@ class _Checker:
 
     def _states(self) -> dict[State, None]:
         return dict.fromkeys(map(self._own, self.survey.nodes))
+
+    def _look_for_slips(self) -> None:
+        """In the first positions, which give the shortest plays, and in some spread over the rest."""
+        places = self.survey.places
+        later = places[_SLIP_CHECKS :: len(places) // _SLIP_CHECKS + 1]
+        self.slips = [
+            Problem(kind, slip.message, tuple(map(Move, slip.moves or ())), slip.location, slip.hint)
+            for kind, slip in self.inspector.slips(places[:_SLIP_CHECKS] + later)
+        ]
+
+    def _inspect_plays(self) -> None:
+        """A game may have endless plays by design, but then it repeats its positions."""
+        hint = "look for a move that lacks a condition, or an ending that play can step over"
+        if not self._meets(End):
+            tried = "no play" if self.survey.complete else "no play that was tried"
+            self.warnings.add("endless", f"{tried} ever ends", None, hint)
+            return
+        for last in self.survey.plays:
+            if isinstance(self.survey.nodes[last.state], End):
+                continue
+            states, place = [], last
+            while place is not self.survey.start and place.parent is not None:
+                states.append(place.state)
+                place = place.parent
+            if len(states) >= _ENDLESS_PLAY and len(set(states)) == len(states):
+                message = f"a random play had not ended after {len(states):,} moves, and may never end"
+                self.warnings.add("endless", message, last, hint)
+            return
 
     def _inspect_ending(self, place: Place, node: Node) -> None:
         if isinstance(node, End) and "endings" not in self.warnings and hasattr(self.inspector, "conflict"):

@@ -14,6 +14,9 @@ _MOST_PLAYS = 200
 # The random plays add about one position for this many of the limit.
 _SAMPLE_SHARE = 10
 _TRIES_TO_PLAY_ON = 6
+# Past these, more of the same would only show again that play does not end.
+_MOST_UNFINISHED_PLAYS = 4
+_MOST_BATCHES_WITH_NO_END = 4000
 
 
 class Survey:
@@ -73,11 +76,14 @@ class Survey:
 
     def _breadth_first(self) -> Iterator[tuple[Place, Node | RuleError]]:
         walk = Walk(self.start)
-        for batch in walk.batches(self.limit):
+        has_end = False
+        for number, batch in enumerate(walk.batches(self.limit)):
             for place, node in self._visit(batch):
                 yield place, node
+                has_end |= isinstance(node, End)
                 walk.expand(() if isinstance(node, RuleError) else successors(node))
-            if self._too_slow and self._too_slow():
+            endless = number > _MOST_BATCHES_WITH_NO_END and not has_end
+            if self._too_slow and (endless or self._too_slow()):
                 self.limit = len(self.places)
                 break
         self.complete = len(self.places) == len(walk)
@@ -86,7 +92,12 @@ class Survey:
         """Every other play puts off the end if it can, as random moves seldom fill a board."""
         allowance = max(self.limit // _SAMPLE_SHARE, BATCH)
         enough = len(self.places) + allowance
-        while len(self.plays) < _MOST_PLAYS and len(self.places) < enough:
+        unfinished = 0
+        while (
+            len(self.plays) < _MOST_PLAYS
+            and len(self.places) < enough
+            and unfinished < _MOST_UNFINISHED_PLAYS
+        ):
             place = self.start
             tries = 1 if len(self.plays) % 2 else _TRIES_TO_PLAY_ON
             for _ in range(allowance):
@@ -102,6 +113,8 @@ class Survey:
                     if not isinstance(self.nodes[state], End):
                         break
                 place = child
+            else:
+                unfinished += 1
             self.plays.append(place)
 
     def _visit(self, places: Sequence[Place]) -> Iterator[tuple[Place, Node | RuleError]]:

@@ -22,11 +22,15 @@ def load(
     convention: str | None = None,
     timeout: float | None = None,
     memory: int | str | None = None,
+    show_output: bool = False,
 ) -> Game:
-    """Load a rules file, a bundled example by its name, or a game written as a Python class."""
+    """Load a rules file, a bundled example by its name, or a game written as a Python class.
+
+    With `show_output`, what Prolog rules print goes to standard error.
+    """
     setup = Setup(dict(params or {}), dict(set or {}), state, turn, convention)
     with limited(timeout, memory):
-        return Game(open_session(game, format, setup))
+        return _showing(Game(open_session(game, format, setup)), show_output)
 
 
 def loads(
@@ -41,12 +45,19 @@ def loads(
     convention: str | None = None,
     timeout: float | None = None,
     memory: int | str | None = None,
+    show_output: bool = False,
 ) -> Game:
     """Load rules from text. `name` is what error messages call it."""
     setup = Setup(dict(params or {}), dict(set or {}), state, turn, convention)
     source = source_from_text(decode(text, name) if isinstance(text, bytes) else text, name)
     with limited(timeout, memory):
-        return open_source(source, format_named(format), setup)
+        return _showing(open_source(source, format_named(format), setup), show_output)
+
+
+def _showing(game: Game, show_output: bool) -> Game:
+    if show_output and game._session.format == "prolog":
+        game._session.prolog_rules().show_output()
+    return game
 
 
 def open_source(source: Source, format: str, setup: Setup) -> Game:

@@ -76,6 +76,11 @@ class Session:
             return options
         return replace(options, engine=default_engine if self.has_prolog else FASTEST)
 
+    @property
+    def reading(self) -> list[str]:
+        """How a Prolog file was read: its convention, and the defaults that it took."""
+        return self.notes + (self.rules.defaults if isinstance(self.rules, PrologRules) else [])
+
     def notes_under(self, options: Options) -> list[str]:
         missing = options.engine == FASTEST and self.runs_in_prolog and self._no_prolog
         return [f"{missing}, {STANDING_IN}"] if missing else []

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from pysolve.bridge.prolog_rules import PrologRules
+from pysolve.model.errors import RuleError
+from pysolve.model.place import Place
 from pysolve.model.rules import Rules, State
 
 # What the breadth-first part of a check may cost, unless the user says how many positions to check.
@@ -35,4 +37,17 @@ class PrologInspector:
     def unused(self, states: Sequence[State]) -> list[str]:
         """A sentence for each clause that fires in none of these states."""
         clauses = self._worker.call("inspection", "unused_clauses", list(states))
-        return [f"{self._file}:{line}: this clause of {name} never fires" for line, name in clauses]
+        return [
+            f"{self._file}:{line}: this clause of {name} never fires: {why}" for line, name, why in clauses
+        ]
+
+    def slips(self, places: Sequence[Place]) -> list[tuple[str, RuleError]]:
+        """The goals that do not do what they seem to in these positions, each with its kind."""
+        found = []
+        for kind, message, hint, file, line, index in self._worker.call(
+            "slips", "slips", [place.state for place in places]
+        ):
+            report = {"kind": "rule", "message": message, "hint": hint, "file": file, "line": line}
+            slip = self._worker.error(report)
+            found.append((kind, RuleError(slip.message, slip.location, slip.hint, places[index].played())))
+        return found

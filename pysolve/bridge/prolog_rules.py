@@ -37,6 +37,7 @@ class PrologRules(Rules[str]):
             described = self.worker.prepare("game", "describe", setup.convention, given, origin is None)
             self.warnings += self.worker.warnings(described["warnings"])
             self.notes = self.worker.warnings(described["notes"])
+            self.defaults: list[str] = described["defaults"]
             self.needs: list[str] = described["needs"]
             self.doubts: list[str] = described["doubts"]
             self.players = tuple(described["players"])
@@ -110,6 +111,10 @@ class PrologRules(Rules[str]):
 
     def from_term(self, term: str) -> str:
         return self._start(["text", term], None)
+
+    def show_output(self) -> None:
+        """From now on, what the rules print goes to standard error."""
+        self.worker.prepare("output", "show_output")
 
     def query(self, goal: str, bindings: Mapping[str, Any], limit: int) -> tuple[list[dict[str, Any]], str]:
         """The first answers to a goal, and what it printed."""

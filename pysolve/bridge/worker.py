@@ -1,10 +1,12 @@
 """A Prolog program that answers requests, and is loaded again whenever its process has ended."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pysolve.bridge.codec import Atom, argument_text
+from pysolve.bridge.syntax_hints import syntax_hint
 from pysolve.bridge.transport import Transport, connect
 from pysolve.host.locks import PatientLock
 from pysolve.model.errors import (
@@ -83,7 +85,7 @@ class Worker:
         if "missing" in report:
             hint = did_you_mean(report["missing"], report["known"]) or "define it, or declare it dynamic"
         elif message.startswith("syntax error"):
-            hint = "look just before the caret for a missing comma, bracket or full stop"
+            hint = syntax_hint(location.text if location else "")
         if self._origin and report["kind"] == "rule":
             location = self._origin.at(report.get("origin"))
         elif location is None and report["kind"] in ("input", "rule"):
@@ -126,8 +128,11 @@ def _ask(transport: Transport, request: Request) -> tuple[str, Any]:
     parts = (Atom(file), Atom(name), arguments, limits.memory)
     counted = 0
 
-    def progress(report: list[Any]) -> None:
+    def progress(report: list[Any] | str) -> None:
         nonlocal counted
+        if isinstance(report, str):
+            print(report, end="", file=sys.stderr, flush=True)
+            return
         positions, bounds = report
         if bounds:
             limits.bounds.prove(*bounds)

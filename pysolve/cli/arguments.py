@@ -49,6 +49,11 @@ def add_quickest(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quickest", action="store_true", help=about)
 
 
+def add_show_output(parser: argparse.ArgumentParser) -> None:
+    about = "pass what Prolog rules print to standard error"
+    parser.add_argument("--show-output", action="store_true", help=about)
+
+
 def add_search(parser: argparse.ArgumentParser) -> None:
     """The engine, the algorithm, and the ways to cut a search short."""
     add_engine(parser)
@@ -103,7 +108,8 @@ def opened(args: argparse.Namespace, **implied: Any) -> Iterator[Position]:
 
     `implied` are search options that the command sets by itself, or with None, always heeds.
     """
-    with load(args.game, **load_keywords(args), timeout=args.timeout) as game:
+    shown = getattr(args, "show_output", False)
+    with load(args.game, **load_keywords(args), timeout=args.timeout, show_output=shown) as game:
         notes, warnings, session = game.notes, game.warnings, game._session
         if hasattr(args, "algorithm"):
             warnings = session.warnings_under(session.options(**search_keywords(args) | implied))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 
 Exact = int | Fraction
@@ -45,6 +45,13 @@ def show_value(value: Value) -> str:
     if value.denominator == 1:
         return digits(value.numerator)
     return f"{digits(value.numerator)}/{digits(value.denominator)}"
+
+
+def show_estimate(value: Value) -> str:
+    """For people: a fraction so long that it can only come from floats is rounded to twelve figures."""
+    if isinstance(value, Fraction) and value.denominator > 10**9:
+        return f"{(Decimal(value.numerator) / value.denominator).normalize(Context(prec=DECIMALS)):f}"
+    return show_value(value)
 
 
 def show_decimal(value: Exact) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pysolve.model.numbers import Value, counted, show_value
+from pysolve.model.numbers import Value, counted, show_estimate
 from pysolve.model.trace import Bound, Cut, Step, Visit, Worth
 from pysolve.render.picture import printable, short
 
@@ -15,7 +15,7 @@ _LISTED = 6
 def number(value: Worth | None) -> str:
     if isinstance(value, tuple):
         return f"({','.join(map(number, value))})"
-    return "" if value is None else show_value(value).replace("inf", "∞")
+    return "" if value is None else show_estimate(value).replace("inf", "∞")
 
 
 def bounded(value: Worth | None, bound: Bound | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pysolve.model.errors import describe_play
-from pysolve.model.numbers import counted, show_value
+from pysolve.model.numbers import Value, counted, show_estimate, show_value
 from pysolve.model.result import Solution
 
 _ASSUMPTIONS = {"symmetry": "the declared symmetry", "parts": "the declared parts"}
@@ -28,7 +28,7 @@ def summary(solution: Solution) -> str:
         lengths = solution.distances if solution.distance or _any_searched(solution) else None
         for move, value in solution.moves.items():
             length = f"  in {counted(n, 'move')}" if lengths and (n := lengths[move]) else ""
-            lines.append(f"  {move:<{width}}  {show_value(value):>2}{length}")
+            lines.append(f"  {move:<{width}}  {_shown(solution, value):>2}{length}")
     lines += solution.notes
     if solution.assumes:
         claims = " and ".join(_ASSUMPTIONS.get(claim, claim) for claim in solution.assumes)
@@ -59,7 +59,7 @@ def verdict(solution: Solution) -> str:
     player = solution.to_move or solution.players[0]
     if solution.outcome is not None:
         return _who_wins(solution, player)
-    value = show_value(solution.values[player])
+    value = _shown(solution, solution.values[player])
     if solution.status == "estimate":
         return f"estimate: {value} for {player}; nothing is proved"
     if solution.over:
@@ -89,4 +89,8 @@ def _who_wins(solution: Solution, player: str) -> str:
 
 
 def _values(solution: Solution) -> str:
-    return ", ".join(f"{player} {show_value(value)}" for player, value in solution.values.items())
+    return ", ".join(f"{player} {_shown(solution, value)}" for player, value in solution.values.items())
+
+
+def _shown(solution: Solution, value: Value) -> str:
+    return show_estimate(value) if solution.status == "estimate" else show_value(value)

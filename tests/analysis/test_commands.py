@@ -83,8 +83,8 @@ def test_warnings_about_prolog_rules():
     assert report.ok
     assert [(warning.message, warning.moves) for warning in report.warnings] == [
         ("the endings win(first) and win(second) both hold here; the first one counts", ("down", "down")),
-        ("g.pl:3: this clause of move never fires", None),
-        ("g.pl:8: this clause of ending never fires", None),
+        ("g.pl:3: this clause of move never fires: it always fails at `N > 5`", None),
+        ("g.pl:8: this clause of ending never fires: its head matches no position", None),
     ]
 
 

@@ -28,7 +28,7 @@ def solve(
                 limits.bounds.settle(answer.values, answer.assumes)
             replies = runner.solve_moves(place) if options.all_moves else None
             result = result_of(place, answer, started, replies)
-            result.notes += session.notes_under(options)
+            result.notes = session.reading + result.notes + session.notes_under(options)
     except LimitReached as limit:
         # Tables that filled the memory must not stay.
         session.forget()

@@ -1,13 +1,22 @@
 import argparse
 
 from pysolve.api.session import STANDING_IN
-from pysolve.cli.arguments import add_game, add_jobs, add_quickest, add_search, opened, search_keywords
+from pysolve.cli.arguments import (
+    add_game,
+    add_jobs,
+    add_quickest,
+    add_search,
+    add_show_output,
+    opened,
+    search_keywords,
+)
 from pysolve.cli.output import ANSWERED, LIMIT_REACHED, emit, warn
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
     add_search(parser)
+    add_show_output(parser)
     add_jobs(parser)
     add_quickest(parser)
     parser.add_argument("--all-moves", action="store_true", help="give the value of every move")
@@ -16,10 +25,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with opened(args) as position:
         result = position.solve(**search_keywords(args))
+        said = position._session.notes
     if result.status != "unknown":
         if not args.json:
             # These have gone to standard error.
-            result.notes = [note for note in result.notes if not note.endswith(STANDING_IN)]
+            result.notes = [note for note in result.notes if not (note.endswith(STANDING_IN) or note in said)]
         emit(args, result)
         return ANSWERED
     if args.json:

@@ -17,7 +17,7 @@ reported(Error, Keys, Values) :-
 
 test(endings_that_agree, Rivals == []) :- rival_endings("0-b", Rivals).
 test(two_winners, Rivals == [move(win(first)), move(win(second))]) :- rival_endings("0-c", Rivals).
-test(a_clause_that_raises_is_not_idle, Idle == [[3, move]]) :- unused_clauses(["0-a", "0-b", "0-c"], Idle).
+test(a_clause_that_raises_is_not_idle, Idle == [[3, move, "its head matches no position"]]) :- unused_clauses(["0-a", "0-b", "0-c"], Idle).
 test(a_start_that_varies, Varies == true) :- start_varies(Varies).
 test(work_is_counted, true(After - Before >= 1000)) :-
     inferences(Before), forall(between(1, 1000, N), atom_length(N, _)), inferences(After).

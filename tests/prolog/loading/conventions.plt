@@ -22,7 +22,7 @@ test(a_module_that_fits_nothing, fail) :-
 test(a_named_convention_must_fit, throws(error(game_fault(not_in_convention(_, _), _), _))) :-
     adopt([tree], toronto, none, _).
 
-test(conventions_that_need_game_over, all(Name == [levesque, porto])) :-
+test(conventions_that_need_game_over, all(Name == [levesque, sterling_shapiro])) :-
     convention(Name, _, Needs), memberchk([game_over/_], Needs).
 
 test(at_the_toplevel, Value == 4) :-

@@ -18,6 +18,7 @@ load_beside(Neighbour, Path) :-
 % A process loads one game, so these tests build on one another.
 test(a_neighbour_is_noted, Neighbours == [Path]) :-
     load_beside("step(a, c).", Path), findall(Each, neighbour(Each), Neighbours).
+test(its_text_is_kept, Texts == ["step(a, c)."]) :- findall(Text, ( neighbour(Path), loaded_text(Path, Text) ), Texts).
 test(rules_that_it_leaves_alone_are_whole) :- check_whole(rules, [stuck/1]).
 test(rules_that_it_changes_are_not, error(load_error(said(_, _, 1, null)))) :- check_whole(rules, [move/2]).
 

@@ -33,10 +33,12 @@ test(one_order_of_arguments_works, all(Order-Next == ['move(Move, State, Next)'-
     set_host(race), order(Order), guarded(made_move([2], Order, state(5, x), 2, Next)).
 test(a_wrong_guess_that_raises, fail) :- guarded(atom_length(_, _)).
 
-test(a_winner, Winner == x) :- set_host(race), verdict(nothing, [x, o], state(0, o), Winner).
-test(undecided, fail) :- set_host(rows), verdict(said(none), [x, o], [none], _).
+test(a_winner, Winner == x) :- set_host(race), verdict(nothing, [x, o], state(0, o), _, Winner).
+test(undecided, fail) :- set_host(rows), verdict(said(none), [x, o], [none], _, _).
 test(a_winner_behind_an_empty_row, error(game_fault(against_convention(rows:game_over/2, _, _, _), _))) :-
-    set_host(rows), verdict(said(none), [x, o], [none, x], _).
+    set_host(rows), verdict(said(none), [x, o], [none, x], _, _).
+test(the_end_is_asked_as_the_file_defines_it, Goal == game_over(s, w)) :- set_host(race), end_goal(s, x, w, Goal).
+test(a_missing_predicate_is_remembered) :- \+ guarded(race:lacking), once(stumbled(error(existence_error(_, _), _))).
 test(words_for_no_one, all(Word == ['None', 0])) :- member(Word, ['None', 0, draw, x]), no_one(Word).
 
 test(the_layout_is_found, Layout == layout([2], 'move(Move, State, Next)', [x, o], nothing)) :-

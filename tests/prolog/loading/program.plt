@@ -36,4 +36,7 @@ test(setting_up_stops_before_the_first_question, Skipped-Seen == ask-[one]) :-
     set_up(rules, main, Skipped), findall(Each, rules:seen(Each), Seen).
 test(what_prints, all(Name == [writeln])) :- member(Name, [writeln, read]), prints(Name/1).
 
+test(a_computation_is_harmless) :- harmless(rules, ( between(1, 3, N), \+ member(N, [2]), write(N) )).
+test(effects_are_not, fail) :- member(Goal, [delete_file(x), assertz(x), read(_), findall(x, _, _)]), harmless(rules, Goal).
+
 :- end_tests(program).

@@ -44,4 +44,8 @@ test(advice_starts_with_the_nearest_convention,
     advice(rules, '/game.pl', Text), split_string(Text, "\n", "", [First|_]).
 test(the_board_is_named) :- kept_in_database(Text), once(sub_string(Text, _, _, _, "(board/1)")).
 
+test(a_goal_within_its_bound, Length == 3) :- bounded(atom_length(abc, Length), 100).
+test(an_endless_goal, fail) :- bounded(( repeat, fail ), 1000).
+test(an_error, fail) :- bounded(atom_length(_, _), 1000).
+
 :- end_tests(trial).

@@ -1,0 +1,102 @@
+:- module(loading_recursion,
+          [ guard_left_recursion/0
+          ]).
+:- set_module(base(system)).
+:- use_module(library(lists), [member/2]).
+:- use_module('../games/faults', [fault/1]).
+:- use_module(program, [body_goal/2, program_clause/3, program_module/1]).
+:- autoload(library(occurs), [contains_var/2]).
+:- autoload(library(prolog_wrap), [wrap_predicate/4]).
+
+/** <module> Naming a left recursion before it fills the memory
+
+The text shows which predicates may call themselves before they do anything
+else. That is harmless if only their first answers are wanted, so each is
+watched, and is at fault only once the same call is nested very deeply.
+*/
+
+:- dynamic opens_with/4.
+
+games_faults:words(left_recursion(Name/Arity, _), none,
+                   "~q is left-recursive: it calls itself with the same arguments, without end", [Name/Arity], Hint) :-
+    format(string(Hint), "put a goal that makes progress before the recursive call, or write `:- table ~q.` above it",
+           [Name/Arity]).
+
+%!  guard_left_recursion is det.
+%
+%   From now on, an endless left recursion in the user's program is a fault.
+
+guard_left_recursion :-
+    retractall(opens_with(_, _, _, _)),
+    forall(opening(From, To, Clause, Builds), assertz(opens_with(From, To, Clause, Builds))),
+    findall(Predicate-(Clause-Builds),
+            ( opens_with(Predicate, Next, Clause, Builds), leads_to([Next], [], Predicate) ), Found),
+    sort(1, @<, Found, Recursive),
+    forall(member(Predicate-(Clause-Builds), Recursive), watch(Predicate, Clause, Builds)).
+
+opening(Module:Name/Arity, Home:Called/Count, Clause, Builds) :-
+    program_clause(Module:Head, Body, Clause),
+    Body \== true,
+    \+ predicate_property(Module:Head, tabled),
+    first_goal(Body, Goal),
+    functor(Goal, Called, Count),
+    current_predicate(Module:Called/Count),
+    predicate_property(Module:Goal, implementation_module(Home)),
+    program_module(Home),
+    \+ descends(Head, Goal),
+    functor(Head, Name, Arity),
+    ( builds(Head, Body) -> Builds = true ; Builds = false ).
+
+first_goal(Body, _) :- \+ callable(Body), !, fail.
+first_goal((A, B), Goal) :- !, ( only_tests(A) -> first_goal(B, Goal) ; first_goal(A, Goal) ).
+first_goal((A ; B), Goal) :- !, ( first_goal(A, Goal) ; first_goal(B, Goal) ).
+first_goal(Body, Goal) :- member(Body, [(A -> _), \+ A, not(A), once(A)]), !, first_goal(A, Goal).
+first_goal(Goal, Goal).
+
+only_tests(Goal) :-
+    callable(Goal),
+    functor(Goal, Name, _, _),
+    memberchk(Name, [\=, \==, dif, <, >, =<, >=, =\=, nonvar, write, writeln, format, nl]).
+
+% The call is about a part of one of the head's arguments.
+descends(Head, Goal) :-
+    compound(Head), compound(Goal),
+    arg(Index, Head, Whole), compound(Whole),
+    ( functor(Head, Name, Arity), functor(Goal, Name, Arity) -> arg(Index, Goal, Part) ; arg(_, Goal, Part) ),
+    var(Part),
+    contains_var(Part, Whole),
+    !.
+
+% A clause that makes new numbers or terms may be a generator, which nests once for each answer.
+builds(Head, _) :- compound(Head), arg(_, Head, Argument), compound(Argument), !.
+builds(_, Body) :- body_goal(Body, Goal), functor(Goal, Name, _, _), memberchk(Name, [is, succ, plus]), !.
+
+leads_to([Next|Others], Seen, Target) :-
+    (   Next == Target
+    ->  true
+    ;   memberchk(Next, Seen)
+    ->  leads_to(Others, Seen, Target)
+    ;   findall(After, opens_with(Next, After, _, _), Queue, Others),
+        leads_to(Queue, [Next|Seen], Target)
+    ).
+
+watch(Module:Name/Arity, Clause, Builds) :-
+    functor(Head, Name, Arity),
+    ( Builds == true -> Deepest = 2048 ; Deepest = 256 ),
+    format(atom(Key), "nesting of ~q", [Module:Name/Arity]),
+    Fault = left_recursion(Name/Arity, Clause),
+    wrap_predicate(Module:Head, left_recursion, Wrapped, loading_recursion:nested(Key, Deepest, Fault, Head, Wrapped)).
+
+% Brent's test for a cycle: each call is compared with its ancestor at the last depth that is a power of two.
+nested(Key, Deepest, Fault, Head, Wrapped) :-
+    ( nb_current(Key, Outer), Outer = _-_ -> true ; Outer = 0-none ),
+    Outer = Above-Ancestor,
+    Depth is Above + 1,
+    (   Depth < Deepest
+    ->  Mark = none
+    ;   copy_term(Head, Call, _),
+        ( Call =@= Ancestor -> fault(Fault) ; Depth /\ Above =:= 0 -> Mark = Call ; Mark = Ancestor )
+    ),
+    b_setval(Key, Depth-Mark),
+    call(Wrapped),
+    b_setval(Key, Outer).
