@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from markupsafe import Markup
 
@@ -11,12 +12,12 @@ from pysolve.api.answers.tracing import Trace
 from pysolve.api.loading import loads
 from pysolve.coursework.marks import Counterexample
 from pysolve.coursework.trees import child_path
-from pysolve.render.layout import lay_out
 from pysolve.render.picture import Item, Picture
 from pysolve.render.svg import svg
 
 # In pixels. Across a landscape page, a payoff is then printed at 8 points or more.
 _WIDEST = 1340
+_NARROWEST_LEAF = 36
 _ALWAYS_FITS = 8
 _DRAWN_NODES = 2100
 _NAMED_DEPTH = 4
@@ -31,6 +32,10 @@ class Figure:
     scale: float = 1
 
     @property
+    def width(self) -> float:
+        return float(str(self.svg).partition(' width="')[2].partition('"')[0])
+
+    @cached_property
     def svg(self) -> Markup:
         """The renderer escapes its own text, and draws the items in the order of `walk`."""
         items = self.picture.root.walk()
@@ -67,9 +72,9 @@ def exercise_drawing(trace: Trace, *, blank: bool) -> Drawing:
 def counterexample_drawing(example: Counterexample) -> Drawing:
     """The correct search with the student's wrong leaves marked on it, or else the board."""
     if example.tree is None:
-        if not example.board:
+        if not (cells := example.board or _grid(example.position or "")):
             return Drawing([], [])
-        board = Picture(Item(shape="plain", board=example.board))
+        board = Picture(Item(shape="plain", board=cells))
         return Drawing([Figure("", board, scale=_BOARD_SCALE)], [])
     picture = searched(example.tree, example.cutoff, example.algorithm, example.depth)._picture(False, "")
     items, wrong = dict(_paths(picture.root)), set()
@@ -84,8 +89,7 @@ def counterexample_drawing(example: Counterexample) -> Drawing:
             wrong.add(item)
     key = ["red with −: a leaf that the search reads, and you do not"] * bool(example.missed)
     key += ["red with +: a leaf that you read, and the search does not"] * bool(example.extra)
-    figures = [replace(figure, wrong=frozenset(wrong)) for figure in _figures(picture.root)]
-    return Drawing(figures, [*key, *picture.caption])
+    return Drawing(_figures(picture.root, frozenset(wrong)), [*key, *picture.caption])
 
 
 def _paths(item: Item, path: str = "") -> Iterator[tuple[str, Item]]:
@@ -94,18 +98,29 @@ def _paths(item: Item, path: str = "") -> Iterator[tuple[str, Item]]:
         yield from _paths(child, child_path(path, number))
 
 
-def _figures(root: Item) -> list[Figure]:
-    parts = _parts(root, "")
-    if len(parts) == 1:
-        return [Figure("", Picture(root))]
+def _grid(position: str) -> list[list[str]] | None:
+    """The cells of a position that is printed as rows of equally many short marks."""
+    lines = position.strip().splitlines()
+    rows = [line.split() if " " in position.strip() else list(line) for line in lines]
+    if len(rows) < 2 or len({len(row) for row in rows}) > 1 or any(line[:1] == " " for line in lines):
+        return None
+    if len(rows[0]) < 2 or any(len(cell) > 2 or cell in "|+" for row in rows for cell in row):
+        return None
+    return [["" if cell in (".", "_", "·") else cell for cell in row] for row in rows]
+
+
+def _figures(root: Item, wrong: frozenset[Item] = frozenset()) -> list[Figure]:
+    if _fits(whole := Figure("", Picture(root), wrong)):
+        return [whole]
     return [
-        Figure(f"Below node {path}" if path else "The top of the tree", Picture(top)) for path, top in parts
+        Figure(f"Below node {path}" if path else "The top of the tree", Picture(top), wrong)
+        for path, top in _parts(root, "")
     ]
 
 
 def _parts(item: Item, path: str) -> list[tuple[str, Item]]:
     """The tree whole, or else its top and then the subtrees of the highest level at which they all fit."""
-    if _fits(item):
+    if _fits(Figure("", Picture(item))):
         return [(path, item)]
     level = [(path, item)]
     for depth in itertools.count(1):
@@ -117,7 +132,7 @@ def _parts(item: Item, path: str) -> list[tuple[str, Item]]:
         ]
         if not level:
             return [(path, item)]
-        if all(_fits(child) for _, child in level):
+        if all(_fits(Figure("", Picture(child))) for _, child in level):
             return _parts(_top(item, path, depth), path) + level
     raise AssertionError
 
@@ -133,9 +148,10 @@ def _top(item: Item, path: str, depth: int) -> Item:
     )
 
 
-def _fits(item: Item) -> bool:
+def _fits(figure: Figure) -> bool:
     """A node with only leaves below it cannot be split."""
-    leaves = sum(not each.children for each in item.walk())
-    if leaves <= _ALWAYS_FITS or not any(child.children for child in item.children):
+    root = figure.picture.root
+    leaves = sum(not each.children for each in root.walk())
+    if leaves <= _ALWAYS_FITS or not any(child.children for child in root.children):
         return True
-    return leaves < _WIDEST / 36 and lay_out(Picture(item)).width <= _WIDEST
+    return leaves * _NARROWEST_LEAF < _WIDEST and figure.width <= _WIDEST

@@ -92,3 +92,12 @@ def test_the_summary_counts_and_sorts(tmp_path):
     assert f"mean {(9 + grades['1'].score) / 3:.2f}" in page
     assert re.findall(r"<td>(Zed|Émile|Abe|Moe)<", page) == ["Abe", "Émile", "Zed", "Moe"]
     assert '--rank: 1"><td>Abe' in page
+
+
+def test_a_position_that_is_printed_as_a_grid_is_drawn_as_one():
+    def cells(position):
+        figures = counterexample_drawing(Counterexample.after([], "", position)).figures
+        return [figure.picture.root.board for figure in figures]
+
+    assert cells("o x\n. x") == cells("ox\n.x") == [[["o", "x"], ["", "x"]]]
+    assert cells("heaps: 1 2\nturn: a b") == cells("[1,2]") == cells("x o\n o x") == []
