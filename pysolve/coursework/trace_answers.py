@@ -21,7 +21,7 @@ _LIST = rf"""(?:{_RANGE}|{_PATH}|\b(?:and|then)\b|[\s,;.&"'`*•·|()\[\]{{}}>�
 _NOT = r"(?:not|never|n't|n’t)"
 _SKIPPED = r"(?:cuts?|cut-?offs?|prun\w+|skip\w*|ignor\w+|omit\w*|unread|unvisited|left out)"
 _KEPT = re.compile(rf"{_NOT} {_SKIPPED}", re.I)
-_UNREAD = re.compile(rf"\b{_SKIPPED}\b|{_NOT}\b|\bno need\b|\bexcept\b|\bwithout\b", re.I)
+_UNREAD = re.compile(rf"\b{_SKIPPED}\b|{_NOT}\b|\bno need\b|\b(?:except|without|but|apart)\b", re.I)
 _ARE_UNREAD = rf"(?:are|is|were|was|gets?|got|can be) (?:\w+ )?(?:{_SKIPPED}|not \w+)\b"
 _READ = re.compile(r"\b(?:leaves|leafs|leaf nodes|read|visited|evaluated)\b", re.I)
 # Words that tie a line to some part of the tree, so that it is working and not the answer.
@@ -70,7 +70,7 @@ def _read(text: str, leaves: Sequence[str]) -> tuple[Fraction | None, frozenset[
 def _lines(text: str) -> Iterator[str]:
     """Each entry on a line of its own, with a value that stands under its heading drawn up to it."""
     text = re.sub(r"(?i)(\bvalue\b[^\d\n]*?)\s*\n\s*(?=[-+]?[\d/.,]+ *$)", r"\1: ", text, flags=re.M)
-    entry = rf"""(?i)(?<=[\d\]"')])[ ,;.]+(?=["']?(?:value|leaves|{_SKIPPED})\b[^\d\n:=()]*[:=(]|leaves\b)"""
+    entry = rf"""(?i)(?<=[\d\]"')])[ ,;.]+(?:and )?(?:the )?(?=["']?(?:value|leaves|{_SKIPPED})\b[^\d\n:=()]*[:=(]|leaves\b)"""
     for line in text.splitlines():
         line = re.sub(r"^ *\(?(?:\d{1,2}|[a-z])[.)] +(?=\S)", "", line)
         before, *rest = re.split(entry, line)
@@ -121,13 +121,17 @@ def _lists(lines: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
     starts = []
     for number, line in enumerate(lines):
         heading = re.split(_PATH, line)[0]
-        if _READ.search(heading) and not _says_unread(heading):
-            # Without a path after it, a sentence opens a list only if one follows.
-            following = next((other for other in lines[number + 1 :] if other.strip()), "")
-            if heading != line or re.match(rf"\W*{_PATH}", following):
-                starts.append((number, heading))
-            elif re.search(r"[:=].*\d", heading):
-                raise Unclear(f"its leaves are not written as paths: {line.strip()}")
+        keyword = _READ.search(heading)
+        if not keyword or _says_unread(heading):
+            continue
+        following = next((other for other in lines[number + 1 :] if other.strip()), "")
+        # Without a path after it, a sentence opens a list only if one follows.
+        opens = heading != line or re.match(rf"\W*{_PATH}", following)
+        other_terms = re.search(r"[:=].*\w|\d+\W+\d", heading[keyword.end() :])
+        if _rank(heading, "leaves") and (other_terms or (not opens and re.match(r"\W*\d", following))):
+            raise Unclear(f"its leaves are not written as a list of paths: {line.strip()}")
+        if opens:
+            starts.append((number, heading))
     for (start, heading), (end, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
         opening = heading[len(heading.rstrip("([{'\" ")) :]
         body = [opening + lines[start][len(heading) :], *lines[start + 1 : end]]
