@@ -23,6 +23,7 @@ Pairing = Callable[[Sequence[Move], Sequence[Move]], dict[Move, Move]]
 _MOST_STEPS = 500_000
 _MOST_POSITIONS = 20_000
 _OPENING = 1000
+_RESTARTS = 3
 # A less likely pairing must fit this much better, or the luck of the sample would choose.
 _MARGIN = 0.6
 
@@ -100,7 +101,7 @@ def match_moves(reference: Rules, plays: Sequence[Play], rules: Rules) -> Match:
         return named
     for pairing in _by_arguments():
         best = _better(best, trial.of(pairing))
-    if best is named or best.clean < _MARGIN:
+    if best.clean < _MARGIN and not trial.shares_names:
         best = _better(best, trial.by_behaviour())
     # Where names are shared, an odd one is more likely a wrong move, unless the plays bear the pairing out.
     return named if trial.shares_names and best.clean < 0.5 else best
@@ -182,7 +183,9 @@ class _Trial:
 
     @property
     def shares_names(self) -> bool:
-        return not set(self._names[0]).isdisjoint(self._names[1])
+        """Whether most of the names of one side are the other's too."""
+        ours, theirs = map(set, self._names)
+        return 2 * len(ours & theirs) > min(len(ours), len(theirs))
 
     def of(self, pairing: Pairing) -> Match:
         states = dict.fromkeys(range(len(self._plays)), self._both.right.initial)
@@ -217,8 +220,10 @@ class _Trial:
         table, random, searched = tables[starts[1].misfit < starts[0].misfit], Random(0), best
         targets: list[Move | None] = [table.get(move) for move in theirs]
         targets += [move for move in ours if move not in table.values()]
-        while searched.misfit and not self._spent():
-            searched = min(searched, self._climbed(targets, random), key=lambda match: match.misfit)
+        idle = 0
+        while searched.misfit and idle < _RESTARTS and not self._spent():
+            found = self._climbed(targets, random)
+            searched, idle = (found, 0) if found.misfit < searched.misfit else (searched, idle + 1)
             random.shuffle(targets)
         return _better(best, searched)
 

@@ -70,7 +70,8 @@ def _read(text: str, leaves: Sequence[str]) -> tuple[Fraction | None, frozenset[
 def _lines(text: str) -> Iterator[str]:
     """Each entry on a line of its own, with a value that stands under its heading drawn up to it."""
     text = re.sub(r"(?i)(\bvalue\b[^\d\n]*?)\s*\n\s*(?=[-+]?[\d/.,]+ *$)", r"\1: ", text, flags=re.M)
-    entry = rf"""(?i)(?<=[\d\]"')])[ ,;.]+(?:and )?(?:the )?(?=["']?(?:value|leaves|{_SKIPPED})\b[^\d\n:=()]*[:=(]|leaves\b)"""
+    heading = rf"""["']?(?:value|leaves|{_SKIPPED})\b[^\d\n:=()]*[:=(]|leaves\b"""
+    entry = rf"""(?i)(?<=[\d\]"')])[ ,;.]+(?:and )?(?:the )?(?={heading})"""
     for line in text.splitlines():
         line = re.sub(r"^ *\(?(?:\d{1,2}|[a-z])[.)] +(?=\S)", "", line)
         before, *rest = re.split(entry, line)

@@ -62,7 +62,8 @@ class NimSolver(Solver):
         return answers
 
     def _seats(self, places: Sequence[Place]) -> list[int]:
-        if self._capacity is None:
+        # Only the Python form has the seat at the head of a state.
+        if self._capacity is None or any(isinstance(place.rules, PrologRules) for place in places):
             return list(map(seat_to_move, nodes_at(places)))
         return [place.state_in(place.rules)[0] for place in places]
 

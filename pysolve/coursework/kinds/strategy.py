@@ -48,7 +48,7 @@ class Judge:
             raise NotApplicable("a strategy assignment needs a game without hidden or simultaneous moves")
         self.solver = choose_solver(self.session, self.session.options())
         self.start = Place.start(self.rules)
-        answer = self.solver.solve_each([self.start])[0]
+        answer = self.solver.solve_each([self._own(self.start)])[0]
         self.slack = 4 * answer.error
         players, first = self.rules.players, mover(self.start.node()) or 0
         wins = not self.rules.traits.chance and max(answer.values) > self.rules.traits.par
@@ -139,10 +139,16 @@ class Judge:
         results = [[_plain(move), odds, _plain(state), after] for move, odds, state, after in moves]
         return [player and _plain(player), ending and _plain(ending), results]
 
+    def _own(self, place: Place) -> Place:
+        """The place in the game's own form, which is the one that its solver expects."""
+        rules = self.session.rules
+        return Place(rules, place.state_in(rules), place.parent, place.move)
+
     def _values(self, seat: int, places: Sequence[Place]) -> list[Exact]:
         """What best play gets the player from these positions."""
         new = [place for place in places if (seat, place.state) not in self._worths]
-        for place, answer in zip(new, self.solver.solve_each(new) if new else (), strict=True):
+        answers = self.solver.solve_each(list(map(self._own, new))) if new else []
+        for place, answer in zip(new, answers, strict=True):
             self._worths[seat, place.state] = exact(answer.values[seat])
         return [self._worths[seat, place.state] for place in places]
 
@@ -191,7 +197,7 @@ class Judge:
                 best, worth = self._values(play.seat, [place, play.places[result]])
                 if position in play.choices and worth < due - slack:
                     text = f"you play {move}, which {self._gets(worth)}, but "
-                    text += f"{self.solver.best_move(place)} {self._gets(best)}"
+                    text += f"{self.solver.best_move(self._own(place))} {self._gets(best)}"
                     return "gives_up_value", self._example(place, text)
                 owed = worth if isinstance(node, Chance) else due
                 if result not in seen and gets[result] < owed - slack:
