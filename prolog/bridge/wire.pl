@@ -25,7 +25,7 @@ write_json(Out, Integer) :- integer(Integer), abs(Integer) < 1 << 59, !, write(O
 write_json(Out, String) :- string(String), !, write_string(Out, String).
 write_json(Out, []) :- !, write(Out, '[]').
 write_json(Out, [First|Rest]) :- !, put_char(Out, '['), write_json(Out, First), write_rest(Rest, Out).
-write_json(Out, move(Move)) :- !, move_text(Move, Text), write_string(Out, Text).
+write_json(Out, move(Move)) :- !, move_text(Move, Text), write_move(Out, Text).
 write_json(Out, position(Position)) :- !, position_text(Position, Text), write_string(Out, Text).
 write_json(Out, Atom) :-
     atom(Atom),
@@ -62,6 +62,13 @@ write_pairs([Key-Value|Pairs], Out) :-
     write_json(Out, Value),
     ( Pairs == [] -> true ; put_char(Out, ',') ),
     write_pairs(Pairs, Out).
+
+% How other characters are quoted depends on the version and the locale, so Python spells those moves anew.
+write_move(Out, Text) :-
+    (   split_string(Text, "", "(),0123456789_abcdefghijklmnopqrstuvwxyz[]'-+/ ABCDEFGHIJKLMNOPQRSTUVWXYZ", [""])
+    ->  write_string(Out, Text)
+    ;   write_json(Out, object(['\''-Text]))
+    ).
 
 % Python's reader accepts the other control characters as they are.
 write_string(Out, Text) :-

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pysolve.model.characters import retyping_hint
 from pysolve.model.definition import Setup
 from pysolve.model.errors import InputError, NotApplicable, did_you_mean
 from pysolve.model.moves import Move, find_move, notation, split_terms
@@ -58,4 +59,6 @@ def _step(place: Place, typed: str) -> Place:
     hint = f"the legal moves{whose} are {listed}"
     if len(results) > _LISTED_MOVES and (nearest := did_you_mean(typed, results)):
         hint = f"{nearest} {hint}"
+    if retype := retyping_hint(typed):
+        hint = f"{retype}\nhint: {hint}"
     raise InputError(f"{typed} is not a legal move{because(place, typed)}", hint=hint, moves=place.played())

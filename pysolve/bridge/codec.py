@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from pysolve.model.errors import InputError
-from pysolve.model.moves import Move, quote
+from pysolve.model.moves import Move, quote, respelt
 from pysolve.model.numbers import fraction_from_json, simplest
 from pysolve.model.terms import String, Term, Variable, term_text
 
@@ -39,6 +39,8 @@ def argument_text(value: Any) -> str:
 
 
 def _number_or_object(pairs: dict[str, Any]) -> Any:
+    if "'" in pairs:
+        return str(respelt(pairs["'"]))
     return simplest(fraction_from_json(pairs)) if "/" in pairs else pairs
 
 

@@ -3,6 +3,7 @@
 import argparse
 import math
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -75,7 +76,7 @@ def _run(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog=f"pysolve {name}", description=COMMANDS[name], allow_abbrev=False)
     command.configure(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
-    args = parser.parse_args(words[1:])
+    args = parser.parse_args(list(map(_with_plain_dashes, words[1:])))
     timeout = math.inf if name in _LIMITED_BY_TASK else getattr(args, "timeout", None)
     limits = None
     try:
@@ -93,6 +94,14 @@ def _run(words: list[str]) -> int:
             unsolved = {"method": None, "warnings": []} if name == "solve" else dict[str, object]()
             print_json({"status": "unknown", "reason": limit.message, "nodes": nodes, **unsolved})
         return LIMIT_REACHED
+
+
+def _with_plain_dashes(word: str) -> str:
+    """Slides turn the hyphens of an option into a dash."""
+    option = re.fullmatch(r"-?[–—−‐‑]+-?([a-z])([-a-z]*)(=.*)?", word)
+    if option is None or os.path.exists(word):
+        return word
+    return ("--" if option[2] else "-") + "".join(option.groups(""))
 
 
 def _overview() -> argparse.ArgumentParser:

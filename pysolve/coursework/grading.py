@@ -190,7 +190,10 @@ class _Book:
         if kept:
             budget().watcher.note(f"results kept from an unfinished run: {kept:,}")
         tasks = _work(self.assignment, [work.submission for work in waiting], self.works)
-        with run_tasks(grade_one, tasks, unit="submissions", jobs=jobs, cluster=cluster) as finished:
+        needs = self.assignment.limits.memory
+        with run_tasks(
+            grade_one, tasks, unit="submissions", jobs=jobs, cluster=cluster, needs=needs
+        ) as finished:
             for index, outcome in finished:
                 work = waiting[index]
                 if isinstance(outcome, PysolveError):

@@ -18,6 +18,9 @@ from pysolve.model.source import Source
 MAX_DIGITS = 10_000
 MAX_INDEX = 10**18
 _VERSIONS = {"efg": 2, "nfg": 1}
+# Gambit wants printable ASCII with single spaces inside, and OpenSpiel ends a label at any double quote.
+_UNSAFE = re.compile(r'[^ -~]|["\\]|<(?=U\+)|\A |(?<= ) | \Z')
+_ESCAPE = re.compile(r'\\(["\\])|<U\+((?!D[89A-F]..>)(?:10|[1-9A-F])?[0-9A-F]{4})>')
 _WORDS = {
     "NUMBER": "a number",
     "TEXT": "a label in double quotes",
@@ -78,8 +81,13 @@ class GambitFile:
         return InputError(message, place_of(token, self.source), hint)
 
 
+def escaped(label: str) -> str:
+    """A label that Gambit and OpenSpiel take, and that `text_of` reads back whole."""
+    return _UNSAFE.sub(lambda character: f"<U+{ord(character[0]):04X}>", label)
+
+
 def text_of(token: Token) -> str:
-    return re.sub(r'\\(["\\])', r"\1", token[1:-1])
+    return _ESCAPE.sub(lambda escape: escape[1] or chr(int(escape[2], 16)), token[1:-1])
 
 
 def moves_labelled(labels: Sequence[Token]) -> list[Move]:

@@ -5,10 +5,12 @@ import linecache
 import traceback
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
+from pysolve.formats.frameworks import Adapter, adapted, made
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.errors import InputError, LimitReached, Location, PysolveError, RuleError
 from pysolve.model.limits import under_some_limits
@@ -22,9 +24,15 @@ _STARTS_TRIED = 20
 
 
 def define(game: object, setup: Setup) -> Definition:
-    """`game` is an object with `players`, `initial` and `node(state)`, or a class that makes one."""
+    """`game` is an object with `players`, `initial` and `node(state)`, or a class that makes one.
+
+    It may also be a game of easyAI's or OpenSpiel's.
+    """
     setup.allow_only("state", kind="a game written in Python")
-    rules = ClassRules(_guarded(game, game) if isinstance(game, type) else game, setup.state)
+    instance = adapted(_guarded(partial(made, game), game) if isinstance(game, type) else game)
+    if isinstance(instance, Adapter) and setup.state is not None:
+        raise InputError(f"{instance.name} takes no state", hint="load an object that is in that position")
+    rules = ClassRules(instance, setup.state)
     return Definition(Source(rules.name, ""), rules, None)
 
 
@@ -33,12 +41,15 @@ class _Fault(Exception):
 
 
 class ClassRules(Rules):
+    # The user says which states are equal.
+    may_alias = True
+
     def __init__(self, game: Any, start: State | None = None) -> None:
-        self.name = type(game).__name__
+        self.name = _name_of(game)
         self._game = game
         for needed in ("players", "node", *(["initial"] if start is None else [])):
             if inspect.getattr_static(game, needed, None) is None:
-                hint = "a game has players, initial and node(state)"
+                hint = "a game has players, initial and node(state), or is one of easyAI's or OpenSpiel's"
                 raise InputError(f"{self.name} is not a game: it has no {needed}", hint=hint)
         self.players = self._ask("players", _player_names)
         self.initial = self._ask("initial", _hashable, given=start)
@@ -242,11 +253,21 @@ def _guarded(call: Callable[[], T], game: object, method: str = "__init__") -> T
         own = [frame for frame in frames if defined and frame.filename == defined.file]
         location = _at(own[-1].filename, own[-1].lineno) if own else defined
         what = error.message if isinstance(error, PysolveError) else str(error)
-        name = (game if isinstance(game, type) else type(game)).__name__
-        raise RuleError(f"{name}.{method} raised {type(error).__name__}: {what}", location) from error
+        culprit = own[-1].name if own and isinstance(game, Adapter) else method
+        raise RuleError(
+            f"{_name_of(game)}.{culprit} raised {type(error).__name__}: {what}", location
+        ) from error
+
+
+def _name_of(game: object) -> str:
+    return (
+        game.name if isinstance(game, Adapter) else (game if isinstance(game, type) else type(game)).__name__
+    )
 
 
 def _defined_at(game: object, method: str) -> Location | None:
+    if isinstance(game, Adapter):
+        game, method = game.original, game.entry
     member: Any = inspect.getattr_static(game, method, None)
     function = getattr(member, "fget", None) or inspect.unwrap(member)
     code = getattr(function, "__code__", None)

@@ -1,18 +1,24 @@
 """Moves, written as Prolog terms with no space after a comma."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
+from pysolve.model.characters import plain
 from pysolve.model.numbers import digits
 
 _ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t", "\r": "\\r", "\a": "\\a", "\b": "\\b"}
 _ESCAPES |= {"\f": "\\f", "\v": "\\v"}
-_UNESCAPES = {escape: character for character, escape in _ESCAPES.items()} | {"''": "'"}
-_SYMBOLS = re.compile(r"[-+*/\\^<>=~:.?@#&$]+")
-_TOKEN = re.compile(r"""'(?:[^'\\]|\\x[0-9A-Fa-f]+\\|\\.|'')*'|"(?:[^"\\]|\\.|"")*"|.""", re.DOTALL)
-_CALL = re.compile(r"""('(?:[^'\\]|\\.)*'|\w+)\((.*)\)""", re.DOTALL)
+_UNESCAPES = {escape: character for character, escape in _ESCAPES.items()} | {"''": "'", "\\e": "\x1b"}
+_SYMBOLS = frozenset("-+*/\\^<>=~:.?@#&$")
+_CODE = re.compile(r"\\(?:x([0-9A-Fa-f]{1,6})\\|u([0-9A-Fa-f]{4})|U([0-9A-Fa-f]{8})|([0-7]{1,7})\\|.)|''")
+_TOKEN = re.compile(
+    r"""'(?:[^'\\]|\\(?:x[0-9A-Fa-f]+|[0-7]+)\\|\\.|'')*'|"(?:[^"\\]|\\.|"")*"|.""", re.DOTALL
+)
+_CALL = re.compile(r"""('(?:[^'\\]|\\.)*'|\w+|[^\0-\x7f]+)\((.*)\)""", re.DOTALL)
+_WORD = re.compile(_TOKEN.pattern.removesuffix(".") + r"""[^][(){},|'" ]+""", re.DOTALL)
 
 
 class Move(str):
@@ -39,9 +45,12 @@ class Move(str):
 
 def quote(name: str) -> str:
     """A name as a Prolog atom, in quotes only where Prolog needs them."""
-    if name.isidentifier() and name[0] != "_" and not name[0].isupper():
+    # Python allows the middle dot in a name, and Prolog's reader does not.
+    if name.isidentifier() and name[0] != "_" and not name[0].isupper() and "·" not in name:
         return name
-    if name in ("!", ";", "{}") or (_SYMBOLS.fullmatch(name) and name != "." and not name.startswith("/*")):
+    if name in ("!", ";", "{}") or (
+        all(map(_is_symbol, name)) and name not in ("", ".") and name[:2] != "/*"
+    ):
         return name
     # SWI-Prolog 9 cannot read some escapes above U+FFFF, but does read the characters themselves.
     escaped = (
@@ -50,15 +59,33 @@ def quote(name: str) -> str:
     return f"'{''.join(escaped)}'"
 
 
+def _is_symbol(character: str) -> bool:
+    return character in _SYMBOLS if character.isascii() else unicodedata.category(character)[0] in "PS"
+
+
+def respelt(move: str) -> Move:
+    """A move with its atoms as `quote` writes them. Beyond ASCII, Prolog's way depends on its version."""
+
+    def atom(word: re.Match[str]) -> str:
+        text = word[0]
+        if text[0] == "'":
+            return quote(unquote(text)) if "\\" in text or not text.isascii() else text
+        return text if text[0] == '"' or text.isascii() or _SYMBOLS.intersection(text) else quote(text)
+
+    return Move(move if move.isascii() and "\\" not in move else _WORD.sub(atom, move))
+
+
 def unquote(atom: str) -> str:
     """The text of a quoted atom. Anything else is returned as it is."""
     if len(atom) < 2 or atom[0] != "'" or _TOKEN.findall(atom) != [atom]:
         return atom
 
     def character(escape: re.Match[str]) -> str:
-        return chr(int(escape[1], 16)) if escape[1] else _UNESCAPES.get(escape[0], escape[0][1:])
+        if escape.lastindex is None:
+            return _UNESCAPES.get(escape[0], escape[0][1:])
+        return chr(min(int(escape[escape.lastindex], 8 if escape[4] else 16), 0x10FFFF))
 
-    return re.sub(r"\\x([0-9A-Fa-f]{1,5})\\|\\.|''", character, atom[1:-1])
+    return _CODE.sub(character, atom[1:-1])
 
 
 def notation(value: object) -> Move:
@@ -109,10 +136,10 @@ def split_terms(text: str) -> list[str]:
 
 
 def find_move(typed: str, legal: Sequence[Move]) -> Move | None:
-    """The legal move that a person means, forgiving spaces, quotes and a closing full stop."""
+    """The legal move that a person means, forgiving spaces, quotes, pasted characters and a full stop."""
     if typed in legal:
         return Move(typed)
-    for spelling in (_without_spaces, _without_quotes):
+    for spelling in (_without_spaces, _without_quotes, _retyped):
         for wanted in (spelling(typed), spelling(typed.strip().removesuffix("."))):
             matches = [move for move in legal if spelling(move) == wanted]
             if len(matches) == 1:
@@ -126,6 +153,10 @@ def _without_spaces(text: str) -> str:
 
 def _without_quotes(text: str) -> str:
     return "".join("".join(map(unquote, _TOKEN.findall(text))).split())
+
+
+def _retyped(text: str) -> str:
+    return re.sub("['\"]", "", plain(_without_quotes(unicodedata.normalize("NFC", text))))
 
 
 def _tokens(text: str) -> Iterator[tuple[str, int]]:

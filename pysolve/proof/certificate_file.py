@@ -13,7 +13,7 @@ from typing import Any
 from pysolve.host.files import replacing
 from pysolve.model.errors import InputError, Location, NotApplicable
 from pysolve.model.limits import budget
-from pysolve.model.moves import Move
+from pysolve.model.moves import Move, respelt
 from pysolve.model.numbers import Exact, show_value, simplest
 from pysolve.model.source import Source, read_source
 from pysolve.proof.checker import Claim, Row
@@ -75,7 +75,7 @@ def read_certificate(path: str | Path) -> Contents:
         claims = [_claim(claim, players) for claim in _field(document, "claims", list)]
         if not claims:
             raise ValueError("it makes no claim")
-        after = list(map(Move, _texts(document, "after")))
+        after = list(map(respelt, _texts(document, "after")))
         return Contents(_field(document, "game", str), after, players, claims)
     except ValueError as error:
         raise InputError(f"this certificate is damaged: {error}", source.at(), _WRITE_AGAIN) from None
@@ -132,7 +132,7 @@ def _row(number: int, row: object) -> Row:
         ):
             bound = _number(text)
             if bound is not None:
-                return Row(bound, rank, {Move(move): following for move, following in moves.items()})
+                return Row(bound, rank, {respelt(move): following for move, following in moves.items()})
     raise ValueError(f'row {number} is not a bound, a rank and moves, as in ["1/2", 3, {{"hold": 7}}]')
 
 

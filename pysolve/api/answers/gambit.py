@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import count, product
 
-from pysolve.formats.gambit import MAX_DIGITS
+from pysolve.formats.gambit import MAX_DIGITS, escaped
 from pysolve.hidden.normal_form import NormalForm
 from pysolve.hidden.tree import ExtensiveForm, InformationSet, Lottery
 from pysolve.model.errors import NotApplicable
@@ -14,8 +14,6 @@ from pysolve.model.numbers import Exact, digits, show_value
 
 # OpenSpiel reads the two parts of a fraction as 32-bit integers.
 _LARGEST_PART = 2**31 - 1
-# It also ends a label at any double quote, escaped or not.
-_SAFE_LETTERS = str.maketrans({'"': "”", "\\": "\\\\"})
 
 
 def efg_lines(tree: ExtensiveForm, title: str) -> Iterator[str]:
@@ -54,8 +52,7 @@ def nfg_lines(form: NormalForm, title: str) -> Iterator[str]:
 
 
 def _label(text: str) -> str:
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return f'"{printable.translate(_SAFE_LETTERS)}"'
+    return f'"{escaped(text)}"'
 
 
 def _labels(texts: Iterable[str]) -> str:

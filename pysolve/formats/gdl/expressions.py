@@ -1,15 +1,17 @@
 """Both ways of writing GDL, parsed to the same nested lists."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lark import Token, Transformer, v_args
 
 from pysolve.formats.parsing import parse
+from pysolve.model.characters import is_invisible
 from pysolve.model.source import Source
 
 _COMMENTS = re.compile(r"(?:\s|[;%][^\n]*)*+")
+_STRAY = re.compile(r"(?<![^\s()])[\u200b-\u200f\u2060\ufeff]+")
 _INFIX_START = re.compile(r"\w+(?:\(|\s*:-)")
 
 
@@ -23,6 +25,7 @@ class Expression:
 
 
 def parse_expressions(source: Source) -> tuple[Expression, ...]:
+    source = replace(source, text=_STRAY.sub(lambda stray: " " * len(stray[0]), source.text))
     comments = _COMMENTS.match(source.text)
     infix = comments and _INFIX_START.match(source.text, comments.end())
     grammar, transformer = ("gdl_infix", _Infix) if infix else ("gdl", _Prefix)
@@ -34,7 +37,9 @@ def parse_expressions(source: Source) -> tuple[Expression, ...]:
 
 
 def _word(text: str, token: Token) -> Expression:
-    return Expression(token.start_pos or 0, text.lower())
+    # Any character may be in a name, so one that was pasted by mistake would silently make another name.
+    seen = text if text.isascii() else "".join(each for each in text if not is_invisible(each)) or text
+    return Expression(token.start_pos or 0, "<=" if seen in ("⇐", "⟸", "＜＝") else seen.lower())
 
 
 def _led_by(word: str, *items: Expression) -> Expression:

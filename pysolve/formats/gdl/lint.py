@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pysolve.formats.gdl.description import RANDOM, Description
 from pysolve.formats.gdl.logic import BUILT_IN, Compound, Signature, sentences
+from pysolve.model.characters import retyping_hint
 from pysolve.model.errors import did_you_mean
 
 _MOST_OF_A_KIND = 10
@@ -17,12 +18,22 @@ def warnings_about(game: Description) -> tuple[str, ...]:
         _two_arities(functions, "function"),
         _undefined(game, used),
         _random(game),
+        _pasted(used),
     )
     return tuple(
         f"{game.place(item)}: {message}"
         for kind in kinds
         for _, (item, message) in zip(range(_MOST_OF_A_KIND), kind, strict=False)
     )
+
+
+def _pasted(used: list[Compound]) -> Iterator[tuple[Compound, str]]:
+    terms = list(used)
+    for term in terms:
+        terms += [arg for arg in term.args if isinstance(arg, Compound)]
+    for term in _first_uses(terms):
+        if retype := retyping_hint(term.name):
+            yield term, f"`{term.name}` is read as a name, but {retype}"
 
 
 def _random(game: Description) -> Iterator[tuple[Compound, str]]:
