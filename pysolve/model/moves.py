@@ -60,7 +60,10 @@ def quote(name: str) -> str:
 
 
 def _is_symbol(character: str) -> bool:
-    return character in _SYMBOLS if character.isascii() else unicodedata.category(character)[0] in "PS"
+    if character.isascii():
+        return character in _SYMBOLS
+    # Prolog also lets these four start a name.
+    return unicodedata.category(character)[0] in "PS" and character not in "\u2118\u212e\u309b\u309c"
 
 
 def respelt(move: str) -> Move:
