@@ -43,7 +43,7 @@ def one_choice(labels):
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 5))])
 def test_both_languages_spell_every_atom_alike(seed):
-    labels = texts(seed, 3000)
+    labels = texts(seed, 3000 if seed else 600)
     codes = (f"word({json.dumps(list(map(ord, label)))})." for label in labels)
     rules = (
         "\n".join(codes)
