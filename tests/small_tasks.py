@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from pysolve.model.errors import RuleError
+from pysolve.model.errors import EngineError, RuleError
 from pysolve.model.limits import budget
 
 
@@ -49,3 +49,15 @@ def is_running(pid):
         return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def unless_spoilt(number):
+    if os.environ.get("SPOILT"):
+        raise EngineError("SWI-Prolog is not installed")
+    return square(number)
+
+
+def memory_given(needed):
+    if needed > budget().memory:
+        raise budget().out_of_memory()
+    return budget().memory

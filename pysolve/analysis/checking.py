@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from pysolve.analysis.agreement import answers_of, compare_answers, region
+from pysolve.analysis.aliases import check_aliases
 from pysolve.analysis.information import check_information
 from pysolve.analysis.lockstep import Twins
 from pysolve.analysis.parts import check_parts, check_parts_by_moves
@@ -16,6 +17,7 @@ from pysolve.analysis.survey import DEFAULT_POSITIONS, Survey
 from pysolve.analysis.symmetry import SymmetryCheck, check_mirrors
 from pysolve.graphs.explore import BATCH, Graph
 from pysolve.model.errors import LimitReached, NotApplicable, RuleError
+from pysolve.model.limits import limited
 from pysolve.model.moves import Move
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, successors
@@ -65,7 +67,8 @@ def check(
     walked = start if twin is None else Twins(start.rules, twin).place(start, start.state_in(twin))
     checker = _Checker(start.rules, Survey(walked, limit, seed, too_slow), inspector)
     try:
-        checker.run(solvers)
+        with limited():
+            checker.run(solvers)
     except RuleError as fault:
         checker.problems.add_fault(fault)
     except LimitReached:
@@ -105,6 +108,8 @@ class _Checker:
                     self.problems.add_fault(fault, place if fault.moves is None else None)
         if not self.paired:
             self._ask_again()
+        if hasattr(self.inspector, "may_alias"):
+            check_aliases(survey, self.problems)
         if traits.symmetry:
             symmetry.settle()
             if not self.problems and hasattr(self.inspector, "mirrors"):

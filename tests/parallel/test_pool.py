@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from command_line import ROOT
-from small_tasks import die_at_first, inverse, is_running, square, stay_busy, wait_until
+from small_tasks import die_at_first, inverse, is_running, memory_given, square, stay_busy, wait_until
 
 from pysolve.api.parallel import run_tasks
 from pysolve.model.errors import EngineError, InputError, LimitReached, RuleError
@@ -85,3 +85,9 @@ def test_no_worker_outlives_an_unguarded_script(tmp_path, ending):
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError):
         outcomes(square, [1], **options)
+
+
+def test_tasks_share_the_memory_limit_and_one_that_needs_more_runs_alone():
+    small, large, too_large = outcomes(memory_given, [1, 2**29 + 1, 2**30 + 1], jobs=2, memory="1G")
+    assert (small, large, "1,024 MiB" in too_large.message) == (2**29, 2**30, True)
+    assert outcomes(memory_given, [1, 1], jobs=2, memory="1G", needs=2**29 + 1) == [2**30] * 2
