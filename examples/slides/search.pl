@@ -1,6 +1,5 @@
 % Game search over your own move(State, Move, Next). Two players alternate, and play cannot repeat.
 % Whoever cannot move loses. minimax and alphabeta also heed ending/2 and players/1, if you have them.
-:- multifile ending/2, players/1.
 
 win(State) :- move(State, _, Next), \+ win(Next).
 lose(State) :- \+ win(State).
@@ -26,10 +25,13 @@ best([M-Next|Moves], Sign, Alpha, Beta, Best, Move, Value) :-
     (   V > Alpha -> best(Moves, Sign, V, Beta, M, Move, Value)
     ;   best(Moves, Sign, Alpha, Beta, Best, Move, Value) ).
 
-leaf(State, Sign, Value) :- ending(State, Ending), !, worth(Ending, First), Value is Sign * First.
+leaf(State, Sign, Value) :-
+    current_predicate(ending/2), ending(State, Ending), !, worth(Ending, First), Value is Sign * First.
 leaf(State, _, -1) :- \+ move(State, _, _).
 
 worth(draw, 0).
 worth(payoffs([First, _]), First).
-worth(win(Player), Value) :- ( ( players([Player, _]) ; Player == first ) -> Value = 1 ; Value = -1 ).
+worth(win(Player), Value) :-
+    ( current_predicate(players/1) -> players([First, _]) ; First = first ),
+    ( Player == First -> Value = 1 ; Value = -1 ).
 worth(lose(Player), Value) :- worth(win(Player), Won), Value is -Won.

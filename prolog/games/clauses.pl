@@ -5,6 +5,7 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [include/3]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(readutil), [read_file_to_string/3]).
 
 /** <module> A clause as its author wrote it
@@ -19,7 +20,7 @@ Prolog keeps a clause's first line, but neither the names of its
 variables nor the lines of its goals. Those are read from the text again.
 */
 
-:- dynamic given/2, read_at/2, written/5.
+:- dynamic given/3.
 
 %!  clause_place(+Clause, -Place) is det.
 %
@@ -36,9 +37,9 @@ clause_place(Clause, Place) :-
 %   File was loaded from Text, whatever is on the disk.
 
 source_text(File, Text) :-
-    retractall(given(File, _)),
-    retractall(read_at(File, _)),
-    assertz(given(File, Text)).
+    variant_sha1(Text, Version),
+    retractall(given(File, _, _)),
+    assertz(given(File, Version, Text)).
 
 %!  as_written(+Clause, +Instance, -Names, -Goals) is det.
 %
@@ -48,9 +49,10 @@ source_text(File, Text) :-
 as_written(Clause, (Head :- Body), Names, Goals) :-
     (   clause_place(Clause, File:Line),
         clause_property(Clause, module(Module)),
-        read_file(File, Module),
+        clauses_in(File, Module, Clauses),
         ( Shape = (Head :- Body) ; Shape = (Head :- _) ),
-        written(File, Line, Term, All, Goals),
+        member(Line-Written, Clauses),
+        copy_term(Written, written(Term, All, Goals)),
         subsumes_term(Term, Shape)
     ->  Term = Shape,
         include(is_named, All, Names)
@@ -59,31 +61,30 @@ as_written(Clause, (Head :- Body), Names, Goals) :-
 
 is_named(Name = _) :- \+ sub_atom(Name, 0, 1, _, '_').
 
-read_file(File, Module) :-
-    ( given(File, _) -> Time = given ; catch(time_file(File, Time), error(_, _), fail) ),
-    (   read_at(File, Time)
-    ->  true
-    ;   retractall(read_at(File, _)),
-        retractall(written(File, _, _, _, _)),
-        ( given(File, Text) -> true ; read_file_to_string(File, Text, []) ),
-        setup_call_cleanup(open_string(Text, In), read_clauses(In, Text, File, Module), close(In)),
-        assertz(read_at(File, Time))
+% Kept in a global variable, as derivations undo whatever is asserted while they unfold.
+clauses_in(File, Module, Clauses) :-
+    ( given(File, Version, Text) -> true ; catch(time_file(File, Version), error(_, _), fail) ),
+    atom_concat('games_clauses ', File, Key),
+    (   nb_current(Key, Version-Known)
+    ->  Clauses = Known
+    ;   ( var(Text) -> read_file_to_string(File, Text, []) ; true ),
+        setup_call_cleanup(open_string(Text, In), findall(Each, read_in(In, Text, File, Module, Each), Clauses), close(In)),
+        nb_setval(Key, Version-Clauses)
     ).
 
-read_clauses(In, Text, File, Module) :-
+read_in(In, Text, File, Module, Line-Written) :-
     repeat,
     read_term(In, Term, [ module(Module), variable_names(Names), term_position(Start),
                           subterm_positions(Layout), syntax_errors(dec10) ]),
     (   Term == end_of_file
-    ->  !
+    ->  !, fail
     ;   stream_position_data(line_count, Start, Line),
         stream_position_data(char_count, Start, Offset),
         (   Term = (_ :- Body), Layout = term_position(_, _, _, _, [_, Inner])
-        ->  phrase(goals(Body, Inner, from(Text, Offset, File:Line)), Goals),
-            assertz(written(File, Line, Term, Names, Goals))
-        ;   assertz(written(File, Line, (Term :- true), Names, []))
-        ),
-        fail
+        ->  once(phrase(goals(Body, Inner, from(Text, Offset, File:Line)), Goals)),
+            Written = written(Term, Names, Goals)
+        ;   Written = written((Term :- true), Names, [])
+        )
     ).
 
 goals(Body, parentheses_term_position(_, _, Layout), From) --> !, goals(Body, Layout, From).

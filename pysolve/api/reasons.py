@@ -31,7 +31,8 @@ def reasoner_for(rules: Rules) -> Reasoner:
 def why_illegal(place: Place, typed: str) -> str | None:
     """Where the rules for this move fail, in a sentence, if they have a text to point at."""
     try:
-        reason = stopped_by(reasoner_for(place.rules).move(place, tidied(typed), None, _STEPS_FOR_A_REASON))
+        reasoner = reasoner_for(place.rules)
+        reason = stopped_by(reasoner.move(place, tidied(typed), None, _STEPS_FOR_A_REASON), reasoner.main)
     except (InputError, RuleError):
         return None
     return reason if reason is None or len(reason) <= _LONGEST_REASON else f"{reason[:_LONGEST_REASON]}..."

@@ -14,7 +14,7 @@ class PrologReasoner(Reasoner):
 
     def __init__(self, rules: PrologRules, own: bool = True) -> None:
         self._worker, self._own = rules.worker, own
-        self._path = rules.worker._path
+        self._path, self.main = rules.worker._path, rules.worker.source.name
         self._worker.prepare("why", "know_text", self._path, rules.worker.source.text)
 
     def goal(self, text: str, room: int) -> Step:
@@ -38,7 +38,7 @@ class PrologReasoner(Reasoner):
         if path is None or not self._own:
             file, line = None, None
         else:
-            file = self._worker.source.name if path == self._path else Path(path).name
+            file = self.main if path == self._path else Path(path).name
         step = Step(goal, holds, kind, file, line, dict(bindings), omitted=omitted)
         step.steps = list(map(self._step, steps))
         return step

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
 from itertools import count
+from pathlib import PurePath
 from typing import Literal
 
 from pysolve.model.limits import budget
@@ -45,6 +46,12 @@ class Step:
             expand(self)
         return self.steps
 
+    def place(self, main: str | None) -> str:
+        """Its line, with the file's name unless that is `main`."""
+        if self.line is None:
+            return ""
+        return f"line {self.line}" if self.file == main else f"{PurePath(self.file or '').name}:{self.line}"
+
     def walk(self) -> Iterator[tuple[int, "Step"]]:
         """This step and all below it, in reading order, each with its depth."""
         pending = [(0, self)]
@@ -55,6 +62,9 @@ class Step:
 
 class Reasoner:
     """Derives facts about positions from the rules' own text. Rules that have no text give no steps."""
+
+    # The name of the rules file.
+    main: str | None = None
 
     def move(self, place: Place, move: Move, result: Place | None, room: int) -> list[Step]:
         """Why the move leads to `result`, or where the rules for it fail if that is None."""
@@ -97,30 +107,31 @@ def unfolded(root: Step, room: int, detail: int = 0) -> Step:
     return top
 
 
-def stopped_by(steps: Sequence[Step]) -> str | None:
-    """Where the rules fail, in a sentence: "line 4: `n <= pile` fails, as 3 <= 2"."""
-    reasons = dict.fromkeys(reason for step in steps if not step.holds for reason in _reasons(step, None, 0))
-    listed = list(reasons)[:_MOST_REASONS]
-    return "; ".join(listed) + "; ..." * (len(reasons) > len(listed)) if listed else None
+def stopped_by(steps: Sequence[Step], main: str | None) -> str | None:
+    """Where the rules in the file `main` fail, in a sentence: "line 4: `n <= pile` fails, as 3 <= 2"."""
+    stoppers = (stopper for step in steps if not step.holds for stopper in _stoppers(step, "", main))
+    reasons = list(dict.fromkeys(stoppers))
+    return "; ".join(reasons[:_MOST_REASONS]) + "; ..." * (len(reasons) > _MOST_REASONS) or None
 
 
-def _reasons(step: Step, line: int | None, depth: int) -> Iterator[str]:
+def _stoppers(step: Step, outer: str, main: str | None, depth: int = 0) -> Iterator[str]:
     if step.kind == "cut":
         return
-    below = step.below() if depth < _DEEPEST else []
+    below, where = step.below() if depth < _DEEPEST else [], step.place(main) or outer
     failing = [each for each in below if not each.holds]
     if failing and step.kind in ("clauses", "rule"):
         # One clause stops at its last goal. Of several attempts at one clause, the first got furthest.
-        attempts = {each.line: each for each in reversed(failing)}
-        for each in list(attempts.values())[::-1] if step.kind == "clauses" else failing[-1:]:
-            yield from _reasons(each, step.line or line, depth + 1)
+        furthest: dict[str, Step] = {}
+        for each in failing if step.kind == "clauses" else failing[-1:]:
+            furthest.setdefault(each.place(main), each)
+        for each in furthest.values():
+            yield from _stoppers(each, where, main, depth + 1)
         return
     reason = step.reason
     if step.kind == "negation" and below:
         shown = below[-1]
-        reason = f"`{shown.goal}` holds" + (f", as {shown.reason}" if shown.reason else "")
-        reason += f" by line {shown.line}" if shown.line not in (None, step.line) and not shown.reason else ""
+        by = f" by {shown.place(main)}" if shown.place(main) not in ("", where) else ""
+        reason = f"`{shown.goal}` holds" + (f", as {shown.reason}" if shown.reason else by)
     elif step.kind == "no_match":
         reason = reason or "no clause matches it"
-    where = f"line {step.line or line}: " if step.line or line else ""
-    yield f"{where}`{step.goal}` fails" + (f", as {reason}" if reason else "")
+    yield f"{where}: " * bool(where) + f"`{step.goal}` fails" + (f", as {reason}" if reason else "")

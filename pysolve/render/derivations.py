@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from pysolve.model.derivation import Step
@@ -78,9 +77,7 @@ def page(root: Step, title: str, notes: Sequence[str], source: Source, sld: bool
 
 def place(step: Step, main: str) -> str:
     """Where a step is written. A built-in that holds is on the lines of the rule above it."""
-    if step.line is None or (step.holds and step.kind in ("built_in", "negation")):
-        return ""
-    return f"line {step.line}" if step.file == main else f"{PurePath(step.file or '').name}:{step.line}"
+    return "" if step.holds and step.kind in ("built_in", "negation") else step.place(main)
 
 
 def _goal(step: Step, sld: bool) -> str:

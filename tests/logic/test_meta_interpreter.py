@@ -114,7 +114,9 @@ def verdicts(folder, seeds, core=ROOT / "prolog"):
     return done.stdout.splitlines()
 
 
-@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 500), marks=pytest.mark.slow)], ids=len)
+@pytest.mark.parametrize(
+    "seeds", [range(150), pytest.param(range(150, 1500), marks=pytest.mark.slow)], ids=len
+)
 def test_answers_are_prologs_own(seeds, tmp_path):
     said = verdicts(tmp_path, seeds)
     assert [line for line in said if line not in ("held", "failed")] == []

@@ -84,7 +84,7 @@ def _move(place: Place, given: object, room: int) -> tuple[Step, str]:
         return step, f"{move} is not legal: the game is over."
     steps = reasoner.move(place, move, None, room)
     root = one_step(move, False, steps)
-    return root, f"{move} is not legal: {stopped_by(steps) or root.reason}."
+    return root, f"{move} is not legal: {stopped_by(steps, reasoner.main) or root.reason}."
 
 
 def _conventions(session: Session, outcomes: Outcomes) -> list[str]:

@@ -21,6 +21,7 @@ class GdlReasoner(Reasoner):
 
     def __init__(self, game: Description, facts: Callable[[Place], frozenset[Row]]) -> None:
         self._rules, self._facts = GdlRules(game), facts
+        self.main = game.source.name
 
     def move(self, place: Place, move: Move, result: Place | None, room: int) -> list[Step]:
         node, roles = place.node(), self._rules.game.roles

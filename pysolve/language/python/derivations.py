@@ -25,7 +25,7 @@ _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
 class GameReasoner(Reasoner):
     def __init__(self, game: Game) -> None:
-        self._game = game
+        self._game, self.main = game, game.at.source.name
         self._evaluators: dict[Expr, tuple[list[Local | Variable], Callable[..., Value]]] = {}
 
     def move(self, place: Place, move: Move, result: Place | None, room: int) -> list[Step]:
