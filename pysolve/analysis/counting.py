@@ -58,12 +58,12 @@ class Census:
         return plays, nodes
 
     def up_to_symmetry(self) -> int:
-        if not self._rules.traits.symmetry:
+        if not (self._rules.traits.symmetry or self._rules.traits.swaps):
             return self.positions
         keys, tick = set(), budget().tick
         for place in self._graph.places:
             tick(0)
-            keys.add(place.ask(self._rules.canonical))
+            keys.add(place.ask(self._rules.orbit))
         return len(keys)
 
     def strategies(self, player: int) -> Strategies:

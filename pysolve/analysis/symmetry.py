@@ -1,8 +1,9 @@
 """Testing a declared symmetry, which solvers take on trust."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from pysolve.analysis.problems import Finding, Problems, describe
 from pysolve.analysis.shapes import compare_shapes, first_unlike
@@ -13,8 +14,8 @@ from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, State, Turn, successors
 
-# Each declared symmetry, with what it makes of a state.
-Mirrors = Sequence[tuple[Location, Callable[[State], State]]]
+# Each declared symmetry, with what it makes of a state, and the seats that it moves.
+Mirrors = Sequence[tuple[Location, Callable[[State], State], Mapping[int, int]]]
 # How many suspects are looked into one by one. They share the limit on positions.
 _SUSPECTS = 20
 _HINT = "solvers trust a symmetry, so correct or remove it"
@@ -80,23 +81,34 @@ def check_mirrors(places: Iterable[Place], mirrors: Mirrors, limit: int, problem
     tick, suspects = budget().tick, 0
     for place in places:
         node = place.node()
-        for where, mirror in mirrors:
+        for where, mirror, seats in mirrors:
             tick(0)
             image = Place(place.rules, mirror(place.state))
             # Play may never reach an image, and then the rules need not work in it.
             with suppress(RuleError):
-                imaged = image.node()
+                imaged = _reseated(seats, 1, image.node())
                 if _outline(node, mirror) == _outline(imaged, lambda state: state):
                     continue
                 suspects += 1
                 if suspects > _SUSPECTS and not _plainly_differ(node, imaged):
                     continue
-                if apart := compare_shapes(place, image, limit // _SUSPECTS + 1, count_moves=False).apart:
+                most, adapt = limit // _SUSPECTS + 1, partial(_reseated, seats)
+                if apart := compare_shapes(place, image, most, adapt, count_moves=False).apart:
                     ours = _described(apart[0]) + _later(apart[0], place)
-                    theirs = f"in the image {_described(apart[1])}{_later(apart[1], image)}"
+                    there = "in the image, with the players exchanged," if seats else "in the image"
+                    theirs = f"{there} {_described(apart[1])}{_later(apart[1], image)}"
                     message = f"false symmetry: this position's image is another game: {ours}, while {theirs}"
                     problems.add_fault(Finding(message, where, _HINT).of_kind("symmetry"), place)
                     return
+
+
+def _reseated(seats: Mapping[int, int], side: int, node: Node) -> Node:
+    """A node of the image, which is side 1, with each player back in the seat that they came from."""
+    if side and seats and isinstance(node, End):
+        return End(tuple(node.payoffs[seats[seat]] for seat in range(len(node.payoffs))))
+    if side and seats and isinstance(node, Turn):
+        return Turn(next(seat for seat, image in seats.items() if image == node.player), node.moves)
+    return node
 
 
 def _outline(node: Node, key: Callable[[State], Hashable]) -> object:

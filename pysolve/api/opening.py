@@ -21,7 +21,16 @@ def open_session(game: object, format: str | None, setup: Setup) -> Session:
 
 
 def find_source(game: "str | os.PathLike[str]", format: str | None, setup: Setup) -> tuple[Source, str]:
-    """The text and format of a file, or failing that, of the bundled example of that name."""
+    """The text and format of a file or else a bundled example, with the files that it uses."""
+    source, format = _find_text(game, format, setup)
+    if format == "game":
+        from pysolve.language.including import gathered
+
+        source = gathered(source)
+    return source, format
+
+
+def _find_text(game: "str | os.PathLike[str]", format: str | None, setup: Setup) -> tuple[Source, str]:
     name = os.fspath(game)
     if os.path.exists(name) and not os.path.isdir(name):
         return read_source(name), format_named(format) if format else format_of(Path(name))

@@ -1,16 +1,18 @@
 """Positions for people: a board where the state lies on a grid, and then the other variables."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from pysolve.model.rules import Square
 
-from .tree import Domain, Game, Rule, Variable
-from .types import BOOL, INT, NOTHING, TupleType, Type, Value, element_of
-from .values import ascending, cell_name, cells, show, show_domain
+from .inspection import bound, facts
+from .limits import MAX_BOARD_SIDE
+from .python.evaluation import evaluator
+from .tree import Const, Domain, Game, Local, Picture, Rule, Variable
+from .types import BOOL, INT, NOTHING, POINT, TupleType, Type, Value, element_of, within
+from .values import ascending, cell_name, cells, show, show_domain, spelt
 
-_POINT = TupleType((INT, INT))
-_LONGEST_SIDE = 40
 _SPARE_SYMBOLS = "#*+@%&=~"
 # A cell that holds one of these is drawn as empty.
 _VACANT = {"empty", "none", "blank"}
@@ -19,11 +21,11 @@ _VACANT = {"empty", "none", "blank"}
 def _area(variable: Variable) -> Domain | None:
     """The points that a variable can be drawn on: those it holds, or those that index it."""
     area = None
-    if variable.domain.type == _POINT and variable.holds != "bag":
+    if variable.domain.type == POINT and variable.holds in ("one", "set"):
         area = variable.domain
-    elif len(variable.axes) == 1 and variable.axes[0].type == _POINT and variable.holds == "one":
+    elif len(variable.axes) == 1 and variable.axes[0].type == POINT and variable.holds == "one":
         area = variable.axes[0]
-    if area and area.values and all(len(side) <= _LONGEST_SIDE for side in _sides(area.values)):
+    if area and area.values and all(len(side) <= MAX_BOARD_SIDE for side in _sides(area.values)):
         return area
     return None
 
@@ -33,7 +35,7 @@ def _sides(points: Sequence[Value]) -> list[range]:
 
 
 def _points(value: Value, of: Type) -> Iterator[Value]:
-    if of == _POINT:
+    if of == POINT:
         yield value
     elif isinstance(of, TupleType):
         yield from (point for pair in zip(value, of.parts, strict=True) for point in _points(*pair))
@@ -55,10 +57,31 @@ class Display:
             if all(x in self._columns and y in self._rows for x, y in area.values)
         ]
         self._points = frozenset().union(*(areas[variable].as_set for variable in self._drawn))
-        self._symbols = _symbols([label for variable in self._drawn for label in self._labels(variable)])
+        if game.picture:
+            self._symbols: dict[str, str] = {}
+            self._use_picture(game.picture)
+        else:
+            self._symbols = _symbols([label for variable in self._drawn for label in self._labels(variable)])
+
+    def _use_picture(self, picture: Picture) -> None:
+        assert isinstance(picture.cells.source, Const)
+        self._points = picture.cells.source.value
+        self._columns, self._rows = _sides(list(self._points))
+        reads = {variable for part in picture.parts for variable in facts(part).reads}
+        self._drawn = [v for v in reads if any(POINT in within(d.type) for d in (v.domain, *v.axes))]
+        given: list[Local | Variable] = [*bound(picture.cells.pattern), *self._game.variables]
+        self._parts = [(evaluator(part, given), part.type) for part in picture.parts]
+
+    def _pictured(self, picture: Picture, point: Value, state: Sequence[Value]) -> str:
+        if point not in self._points:
+            return ""
+        names = (point,) if isinstance(picture.cells.pattern, Local) else point
+        return "".join(spelt(part(*names, *state), of) for part, of in self._parts)
 
     def board(self, state: Sequence[Value]) -> list[list[str]] | None:
         """Rows from the top, where y is greatest."""
+        if picture := self._game.picture:
+            return [[self._pictured(picture, (x, y), state) for x in self._columns] for y in self._rows[::-1]]
         if not self._drawn:
             return None
         marks: dict[Value, str] = {}
@@ -77,7 +100,9 @@ class Display:
     def text(self, state: Sequence[Value]) -> str:
         lines = self._picture(board) if (board := self.board(state)) else []
         for variable, entry in zip(self._game.variables[1:], state[1:], strict=True):
-            if variable not in self._drawn:
+            if self._game.repetition and variable is self._game.repetition.history:
+                lines.append(f"{variable.name} = {len(entry)} position{'s' * (len(entry) != 1)}")
+            elif variable not in self._drawn:
                 lines += _listing(variable, entry)
         return "\n".join([*lines, f"turn = {self._game.players.members[state[0]]}"])
 
@@ -89,9 +114,12 @@ class Display:
             ]
             for y, row in zip(reversed(self._rows), board, strict=True)
         ]
-        rows.append(["", *map(str, self._columns)])
-        width = max(len(cell) for row in rows for cell in row)
-        lines = [" ".join(cell.rjust(width) for cell in row).rstrip() for row in rows]
+        # Where moves are written with squares such as b2, the columns have their letters.
+        lettered = any(POINT in within(part.type) for rule in self._game.moves for part in rule.notation)
+        labels = (spelt((x, 0), POINT)[0] if lettered and 1 <= x <= 26 else str(x) for x in self._columns)
+        rows.append(["", *labels])
+        width = max(_width(cell) for row in rows for cell in row)
+        lines = [" ".join(" " * (width - _width(cell)) + cell for cell in row).rstrip() for row in rows]
         legend = ", ".join(
             f"{symbol} = {label}" for label, symbol in self._symbols.items() if symbol != label
         )
@@ -104,7 +132,7 @@ class Display:
 
     def _labels(self, variable: Variable) -> list[str]:
         """The names that need a symbol. Numbers stand for themselves."""
-        if variable.domain.type == _POINT:
+        if variable.domain.type == POINT:
             return [self._label(variable, key) for key in variable.keys]
         if variable.type == BOOL:
             return [variable.name]
@@ -113,7 +141,7 @@ class Display:
 
     def _marks(self, variable: Variable, entry: Value) -> Iterator[tuple[Value, str]]:
         for key, value in cells(variable, entry):
-            if variable.domain.type == _POINT:
+            if variable.domain.type == POINT:
                 points = value if variable.holds == "set" else (value,)
                 yield from ((point, self._label(variable, key)) for point in points)
             elif variable.type != BOOL:
@@ -121,6 +149,11 @@ class Display:
                     yield key[0], label
             elif value:
                 yield key[0], variable.name
+
+
+def _width(text: str) -> int:
+    """In a terminal, where an accent takes no column and a kanji takes two."""
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
 def _symbols(labels: Sequence[str]) -> dict[str, str]:

@@ -26,6 +26,9 @@ _FORMS = {
     "estimate": "estimate(p) = score[p] - score[next(p)]",
     "view": "view(p) = (hand[p], pot)",
     "symmetry": "symmetry (x, y) in Cell -> (y, x)",
+    "use": 'use boards (a library), or use "pieces.game" (a file of yours)',
+    "repeat": "repeat draws, repeat 3 times draws, or repeat(stones) forbidden except pass",
+    "show": 'show move step = from, "-", to (or show c in Cell = if c in walls then "#" else "")',
     "if": "if pile > 0: pile -= 1",
     "elif": "elif pile > 0: pile -= 1",
     "else": "else: pile := 0",
@@ -34,16 +37,20 @@ _FORMS = {
 _STATEMENTS = ("if", "elif", "else", "for")
 _DECLARATIONS = [word for word in _FORMS if word not in _STATEMENTS]
 KEYWORDS = {*_FORMS, "wins", "loses", "draws", "set", "bag", "of", "then", "in", "not", "and", "or"}
+KEYWORDS -= {"use", "repeat", "show"}
+NO_NESTED_DOMAINS = (
+    "name the inner sets, as in `let Pair = {{a, b} for a in Cell, b in Cell}`, or use an index"
+)
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _CHARACTERS = {
     "/": "divide with //, which rounds down; a comment starts with #",
     "!": "write `not` to negate, and != for `is not equal to`",
     ";": "put each statement on a line of its own",
     ".": "numbers are whole, a range is written 1..5, and no line ends with a full stop",
-    "^": "there are no powers; multiply instead",
+    "^": "write ** for a power",
     "\\": "to continue a line, put the expression in brackets; set difference is -",
     "?": "a choice is written `if c then a else b`",
-    **dict.fromkeys("\"'“”‘’", "there is no text in the language; declare names with `enum`"),
+    **dict.fromkeys("\"'“”‘’", 'text stands between two plain " on one line; declare names with `enum`'),
     **{
         sign: f"write {plain}"
         for sign, plain in zip("−–×≤≥≠", ("-", "-", "*", "<=", ">=", "!="), strict=True)
@@ -52,7 +59,6 @@ _CHARACTERS = {
 _DOUBLED = {
     "&&": "write `and`",
     "||": "write `or`",
-    "**": "there are no powers; multiply instead",
     "<>": "write !=",
     "()": "leave the brackets out where there are no arguments; the empty set is {}",
 }
@@ -68,6 +74,7 @@ _WORDS = {
     "_DEDENT": "the end of the block",
     "$END": "the end of the text",
     "NAME": "a name",
+    "TEXT": "text in quotes",
     "ASSIGN": ":=",
     "COLON": "a colon",
     "COMMA": "a comma",
@@ -160,6 +167,8 @@ def _layout(fault: _Fault) -> tuple[str, str] | None:
 def _habit(fault: _Fault) -> tuple[str, str] | None:
     """What would be right in another language."""
     token, expected, previous = fault.token, fault.expected, fault.previous
+    if token == "=" and fault.opening == "payoff" and "ASSIGN" in expected:
+        return "inside a move, a payoff is earned with += or -=", "an ending starts at the left edge"
     if token in ("=", "==") and "ASSIGN" in expected:
         return f"{token} does not assign", "write := to change a variable"
     if "ASSIGN" in expected and previous in _FOREIGN_STATEMENTS:
@@ -193,11 +202,11 @@ def _habit(fault: _Fault) -> tuple[str, str] | None:
         return "a comprehension has one `for`", "write `for a in A, b in B if ...`"
     if token == "[" and previous == "]" and fault.opening == "state" and ":" not in fault.before:
         return "all the axes go in one pair of brackets", "as in: state board[1..3, 1..3]: Bool = false"
-    if token == "[" and previous in ("]", ")"):
-        return (
-            "only a state variable takes an index",
-            "write board[x, y]; `let (x, y) = c` takes a pair apart",
-        )
+    if token == "[" and previous == "]":
+        hint = "write board[x, y]; to change a list, assign a new one, as in L := L[1..2] + list(x)"
+        return "an assignment takes one pair of brackets", hint
+    if fault.opening == "return":
+        return "there is no `return`", "the last line of a def is its value"
     if token == "(" and fault.before and previous == fault.opening == "draw":
         return "a draw is the same for every player", fault.form
     if (
@@ -219,6 +228,8 @@ def _habit(fault: _Fault) -> tuple[str, str] | None:
 def _keyword(fault: _Fault) -> tuple[str, str] | None:
     token, expected = fault.token, fault.expected
     word = str(token) if token in KEYWORDS and "NAME" in expected else None
+    if fault.opening == "state" and "of" in fault.before and token in ("set", "bag", "of"):
+        return "a domain is a constant set, so `of` comes only once", NO_NESTED_DOMAINS
     if fault.previous in ("set", "bag") and fault.opening == "state":
         return (
             "expected `set of` or `bag[SIZE] of` and a domain",
@@ -237,6 +248,8 @@ def _general(fault: _Fault) -> tuple[str, str]:
     opens_block = fault.opening in ("move", "chance", *_STATEMENTS)
     if opens_block and ":" not in fault.before and "COLON" in expected and _depth(fault.before) == 0:
         return f"expected a colon before {found}", fault.form
+    if token.type == "_DEDENT" and "INT" in expected:
+        return "this def has no value", "end its block with a line that is an expression"
     if token.type == "_NL" and "INT" in expected and fault.previous:
         return (
             f"expected a value after `{fault.previous}`",

@@ -98,7 +98,8 @@ def fails_itself(expr: Expr) -> bool:
         case Op(op="min" | "max", operands=(Op(op="bag" | "set", operands=elements),)):
             return not elements
         case Op(op=op):
-            return op in ("..", "grid", "min", "max") or (op == "-" and isinstance(expr.type, BagType))
+            partial = op in ("..", "grid", "min", "max", "**", "lookup", "item", "slice")
+            return partial or (op == "-" and isinstance(expr.type, BagType))
         case Const() | Local() | Each() | Call():
             return False
 
@@ -184,5 +185,7 @@ def _may_precede(test: Expr, step: Binder | Expr) -> bool:
 
 
 def order_matters(each: Each) -> bool:
-    """Whether stopping early might skip an error, so that the bindings must be taken ascending."""
+    """Whether the bindings must be taken ascending: for a list, or if stopping early might skip an error."""
+    if each.kind == "list":
+        return True
     return each.kind in ("any", "all") and any(facts(child).can_fail for child in children(each)[1:])

@@ -10,6 +10,8 @@ from pysolve.model.source import Source
 from .limits import MAX_DEPTH, too_deep
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+# No declaration ever began with a name, so these words need not be reserved.
+_OPENINGS = {"use": "_USE", "show": "_SHOW", "repeat": "_REPEAT"}
 
 
 def logical_lines(tokens: Sequence[Token], source: Source) -> list[list[Token]]:
@@ -52,7 +54,7 @@ def margins(lines: Sequence[Sequence[Token]], source: Source) -> list[str]:
     return [text[(line[0].line or 1) - 1][: (line[0].column or 1) - 1] for line in lines]
 
 
-def laid_out(lines: Sequence[Sequence[Token]], source: Source, tab: int) -> Iterator[Token]:
+def laid_out(lines: Sequence[Sequence[Token]], source: Source, tab: int, declares: bool) -> Iterator[Token]:
     """The tokens with _NL, _INDENT, _DEDENT and $END among them. The first line sets the left edge."""
     levels: list[int] = []
     end = Token("_NL", "", 0, 1, 1, 1, 1, 0)
@@ -69,7 +71,9 @@ def laid_out(lines: Sequence[Sequence[Token]], source: Source, tab: int) -> Iter
             hint = "line it up with the other lines of its block"
             raise InputError("this indentation matches no line above", source.at(line[0].line), hint)
         levels[-1] = width
-        yield from line
+        opens = declares and len(levels) == 1 and _OPENINGS.get(line[0])
+        yield Token.new_borrow_pos(opens, line[0], line[0]) if opens else line[0]
+        yield from line[1:]
         last = line[-1]
         end = Token(
             "_NL", "", last.end_pos, last.line, last.end_column, last.line, last.end_column, last.end_pos

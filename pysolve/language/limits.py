@@ -17,6 +17,11 @@ MAX_CELLS = 100_000
 # Numbers, names and brackets in the type of one value.
 MAX_TYPE_SIZE = 64
 MAX_PLAYERS = 64
+# Cells along one side of a board that is drawn.
+MAX_BOARD_SIDE = 40
+MAX_USED_FILES = 64
+# What one player may earn or lose along the way.
+MAX_EARNED = 10**9
 # Steps to work out all the constants of a file.
 MAX_CONSTANT_STEPS = 20_000_000
 # Steps of one rule in one position, as far as its constant sets tell.

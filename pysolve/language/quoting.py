@@ -11,8 +11,9 @@ from .syntax import Syntax, parse_game
 from .tree import At, Const, Expr, Local, Op, Read
 
 _CONNECTIVES = {"and": "both", "or": "either", "not": "negate", "if": "choice"}
-_CHAINS = ("compare", "union", "meet", "range", "sum", "product")
+_CHAINS = ("compare", "union", "meet", "range", "sum", "product", "power")
 _LISTS = ("exprs", "each", "binders", "binder", "relation", "block", "axes", "axis", "start")
+_COMMENT = re.compile(r'("[^"]*")|#.*')
 _Point = tuple[int, int]
 
 
@@ -63,7 +64,7 @@ def _spans(source: Source) -> dict[_Point, list[tuple[str, At, Syntax]]]:
 def _text(source: Source, start: At, last: Syntax) -> str:
     while parts := [part for part in last.parts if part]:
         last = parts[-1]
-    lines = [line.partition("#")[0] for line in source.text.split("\n")[start.line - 1 :]]
+    lines = [_COMMENT.sub(r"\1", line) for line in source.text.split("\n")[start.line - 1 :]]
     text = "\n".join(lines)
     end = sum(len(line) + 1 for line in lines[: last.at.line - start.line])
     end += last.at.column - 1 + max(1, len(last.text))

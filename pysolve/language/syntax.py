@@ -1,7 +1,7 @@
 """Text to syntax, with Lark."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
@@ -18,6 +18,8 @@ from .tree import At
 
 # Lists and blocks are levels of the grammar that a reader would not count.
 _UNCOUNTED = {"start", "option", "exprs", "each", "binders", "binder", "block", "relation"}
+_UNCOUNTED |= {"module", "mappings", "mapping"}
+_STARTS = ["start", "module", "option"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +38,17 @@ class Syntax:
     def error(self, message: str, hint: str) -> InputError:
         return InputError(message, self.at.location(), hint)
 
+    def walk(self) -> "Iterator[Syntax]":
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
     def lines(self) -> str:
         """The source lines that it stands on."""
         return "\n".join(_lines(self.at.source.text)[self.at.line - 1 : self.last_line])
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def _lines(text: str) -> list[str]:
     return text.split("\n")
 
@@ -49,19 +56,20 @@ def _lines(text: str) -> list[str]:
 @cache
 def _parser() -> Lark:
     grammar = (bundled("grammars") / "game.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", start=["start", "option"], propagate_positions=True)
+    return Lark(grammar, parser="lalr", lexer="basic", start=_STARTS, propagate_positions=True)
 
 
+@lru_cache(maxsize=16)
 def parse_game(source: Source) -> Syntax:
-    lines = _tokens(source)
+    lines, start = _tokens(source), "module" if source.is_used else "start"
     indentation = "".join(margins(lines, source))
     if "\t" not in indentation or not indentation.strip("\t"):
-        return _parse(lines, source, "start")
+        return _parse(lines, source, start)
     # Editors differ on the width of a tab, so every usual width that fits must read the same.
     readings, errors = [], []
     for tab in (4, 8, 2):
         try:
-            readings.append(_parse(lines, source, "start", tab))
+            readings.append(_parse(lines, source, start, tab))
         except InputError as error:
             errors.append(error)
     if not readings:
@@ -96,7 +104,7 @@ def _tokens(source: Source) -> list[list[Token]]:
 def _parse(lines: Sequence[Sequence[Token]], source: Source, start: str, tab: int = 8) -> Syntax:
     parser = _parser().parse_interactive(start=start)
     tokens: list[Token] = []
-    for token in laid_out(lines, source, tab):
+    for token in laid_out(lines, source, tab, declares=start != "option"):
         tokens.append(token)
         try:
             tree = parser.feed_token(token)
@@ -111,6 +119,8 @@ def _converted(node: Tree[Token] | Token | None, outer: At, depth: int) -> Synta
     if isinstance(node, Token):
         at = At(outer.source, node.line or 1, node.column or 1)
         return Syntax(node.type, unicodedata.normalize("NFC", node.value), (), at, at.line)
+    if node.meta.empty:
+        return Syntax(str(node.data), "", (), outer, outer.line)
     at = At(outer.source, node.meta.line, node.meta.column)
     depth += node.data not in _UNCOUNTED
     if depth > MAX_DEPTH:

@@ -43,6 +43,9 @@ class Domain:
     values: Sequence[Value]
     # The names of the sets that it was declared over. Their symmetries act on it.
     over: frozenset[str] = frozenset()
+    # Remembered positions are too many to list. Their domain has these in place of `values`:
+    # one for each part of a tuple, or one for the elements of a collection.
+    inner: tuple[Domain, ...] = ()
 
     @cached_property
     def as_set(self) -> frozenset[Value]:
@@ -56,6 +59,8 @@ class Domain:
     @property
     def is_whole_type(self) -> bool:
         """Whether every value of the type is in it, so that no check is needed."""
+        if self.inner:
+            return True
         if isinstance(self.type, EnumType):
             return len(self.values) == len(self.type.members)
         return isinstance(self.type, BoolType) and len(self.values) == 2
@@ -63,15 +68,15 @@ class Domain:
 
 @dataclass(frozen=True, eq=False)
 class Variable:
-    """A state variable. Each cell holds one value of the domain, a set of them or a bag of them."""
+    """A state variable. Each cell holds one value of the domain, or a set, bag or list of them."""
 
     name: str
     # The type of one cell.
     type: Type
     axes: tuple[Domain, ...]
-    holds: Literal["one", "set", "bag"]
+    holds: Literal["one", "set", "bag", "list"]
     domain: Domain
-    # The most elements of a bag.
+    # The most elements of a bag or list.
     capacity: int
     at: At
 
@@ -113,9 +118,10 @@ class Read(_Typed):
     indices: tuple[Expr, ...]
 
 
-Sign = Literal["+", "-", "*", "neg", "//", "%", "|", "&", "==", "!=", "<", "<=", ">", ">=", ".."]
+Sign = Literal["+", "-", "*", "neg", "//", "%", "**", "|", "&", "==", "!=", "<", "<=", ">", ">=", ".."]
 BuiltIn = Literal["grid", "abs", "count", "sum", "min", "max", "next", "reach"]
-Operator = Literal[Sign, BuiltIn, "in", "not", "and", "or", "if", "tuple", "set", "bag"]
+Access = Literal["lookup", "item", "slice"]
+Operator = Literal[Sign, BuiltIn, Access, "in", "not", "and", "or", "if", "tuple", "set", "bag", "list"]
 OPERATORS: dict[str, Operator] = {name: name for name in get_args(Operator)}
 
 
@@ -126,15 +132,21 @@ class Op(_Typed):
     + - * neg      numbers and vectors. * has at least one number. A product of two factors that
                    are not `Const` is an error past MAX_INTEGER
     // % abs       numbers; rounding down; dividing by zero is an error
+    **             numbers; an error for a negative exponent, and past MAX_INTEGER
+    +              lists, end to end
+    lookup         a set of pairs and a key; an error unless exactly one pair starts with the key
+    item slice     a list, and one place or the first and last, counted from 1. A slice may be empty
+                   (last = first - 1), but reaching outside the list is an error
     | & -          sets
     + -            bags; removing what the bag lacks is an error
     == !=          any two values of one type
     < <= > >=      inclusion for two sets or two bags, and otherwise `values.order_key`
-    in             an element and a set or bag. `not in` is `not` around it
+    in             an element and a collection. `not in` is `not` around it
     not and or if  Bools. `and` and `or` take two or more. They and `if` evaluate only what they need
-    tuple set bag  build one from the operands
+    tuple set bag list   build one from the operands
     .. grid        sets; an error past MAX_ELEMENTS, except for a `..` directly to the right of `in`
-    count sum min max   of one set or bag. `min(a, b)` is `min([a, b])`. An empty min or max is an error
+    count sum min max   of one set or bag, and `count` of a list too. `min(a, b)` is `min([a, b])`.
+                   An empty min or max is an error
     next           the following player
     reach          seeds, links (pairs that lead from their first part to their second), within
     """
@@ -145,7 +157,7 @@ class Op(_Typed):
 
 @dataclass(frozen=True, eq=False)
 class Binder:
-    """Runs through a set or bag, ascending. The source may use the binders before it."""
+    """Runs through a set or bag ascending, or a list in its order. The source may use earlier binders."""
 
     pattern: Pattern
     source: Expr
@@ -158,7 +170,7 @@ class Each(_Typed):
     The argument of `count(... for ...)`, `sum`, `min` or `max` is a `bag`.
     """
 
-    kind: Literal["set", "bag", "any", "all"]
+    kind: Literal["set", "bag", "list", "any", "all"]
     element: Expr
     binders: tuple[Binder, ...]
     guard: Expr | None
@@ -239,6 +251,10 @@ class Rule:
     you: Local
     at: At
     text: str
+    # A binding is enabled only if this holds in the state that its body leads to. It has no free locals.
+    result_test: Expr | None = None
+    # The parts of the move's name, in the state before it, for `values.spelt`. Or it is name(arguments).
+    notation: tuple[Expr, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -263,6 +279,27 @@ class Formula:
     player: Local
     value: Expr
     text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """`show c in Cell`: each cell of the board shows what `values.spelt` makes of the parts."""
+
+    cells: Binder
+    parts: tuple[Expr, ...]
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Repetition:
+    """A `repeat` line. The rules are already rewritten to keep `history`, a set or bag of `position`s."""
+
+    history: Variable
+    position: Function
+    # A position has a part for each: its value or, if it has axes, the set of (indices..., value).
+    # A lone variable that holds one value has `true` beside it, and any other lone part is the position.
+    variables: tuple[Variable, ...]
+    at: At
 
 
 # For the name of a set, where each of its elements goes. Whatever is not mentioned stays.
@@ -293,11 +330,19 @@ class Game:
     stuck: Literal["wins", "loses", "draws"] | None
     estimate: Formula | None
     view: Formula | None
+    picture: Picture | None
+    repetition: Repetition | None
+    # What each player has earned along the way. The endings are already rewritten to add it.
+    earned: Variable | None
+    # The lines that leave every player in their seat, and so keep each player's value.
     symmetries: tuple[Symmetry, ...]
-    # Every combination of the symmetries, except the identity.
+    # The other lines. In the image, a player has the value of the one whose place they took.
+    swaps: tuple[Symmetry, ...]
+    # Every combination of all the lines, except the identity: those that keep the seats, and the rest.
     group: tuple[Permutation, ...]
+    exchanges: tuple[Permutation, ...]
     at: At
-    # The source of the first two lines, and of each enum, let and state.
+    # The source of the first two lines, and of each use, enum, let, state and repeat.
     declarations: tuple[str, ...]
     warnings: tuple[str, ...]
     # A state with --set and --turn applied.

@@ -3,7 +3,7 @@
 IntType    int                 TupleType  tuple of the parts
 BoolType   bool                SetType    frozenset
 EnumType   int, counted from   BagType    tuple of the elements, ascending, with repeats
-           0 as declared
+           0 as declared       ListType   tuple of the items, in their own order
 """
 
 from dataclasses import dataclass
@@ -36,6 +36,11 @@ class EnumType:
 
 
 @dataclass(frozen=True)
+class TextType(EnumType):
+    """Text is an enum of all that a game's files have in quotes, in alphabetical order."""
+
+
+@dataclass(frozen=True)
 class TupleType:
     parts: "tuple[Type, ...]"
 
@@ -50,8 +55,15 @@ class BagType:
     element: "Type"
 
 
-Type = IntType | BoolType | NoType | EnumType | TupleType | SetType | BagType
+@dataclass(frozen=True)
+class ListType:
+    element: "Type"
+
+
+Collection = SetType | BagType | ListType
+Type = IntType | BoolType | NoType | EnumType | TupleType | Collection
 INT, BOOL, NOTHING = IntType(), BoolType(), NoType()
+POINT = TupleType((INT, INT))
 
 
 def unify(one: Type, other: Type) -> Type | None:
@@ -68,12 +80,14 @@ def unify(one: Type, other: Type) -> Type | None:
             return SetType(element) if (element := unify(a, b)) else None
         case BagType(a), BagType(b):
             return BagType(element) if (element := unify(a, b)) else None
+        case ListType(a), ListType(b):
+            return ListType(element) if (element := unify(a, b)) else None
         case _:
             return one if one == other else None
 
 
 def element_of(collection: Type) -> Type:
-    return collection.element if isinstance(collection, SetType | BagType) else NOTHING
+    return collection.element if isinstance(collection, Collection) else NOTHING
 
 
 def within(outer: Type) -> list[Type]:
@@ -81,7 +95,7 @@ def within(outer: Type) -> list[Type]:
     match outer:
         case TupleType(parts):
             return [outer, *(inner for part in parts for inner in within(part))]
-        case SetType(element) | BagType(element):
+        case SetType(element) | BagType(element) | ListType(element):
             return [outer, *within(element)]
         case IntType() | BoolType() | NoType() | EnumType():
             return [outer]
@@ -107,8 +121,8 @@ def describe(described: Type, plural: bool = False) -> str:
             noun = {2: "pair", 3: "triple"}.get(len(parts), f"{len(parts)}-tuple")
             alike = len(set(parts)) == 1
             rest = f" of {describe(parts[0], True)}" if alike else f" ({', '.join(map(describe, parts))})"
-        case SetType(element) | BagType(element):
-            noun = "set" if isinstance(described, SetType) else "bag"
+        case SetType(element) | BagType(element) | ListType(element):
+            noun = {SetType: "set", BagType: "bag", ListType: "list"}[type(described)]
             rest = "" if element == NOTHING else f" of {describe(element, True)}"
     if plural:
         return f"{noun}s{rest}"

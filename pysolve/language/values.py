@@ -1,17 +1,22 @@
 """Ordering and writing the values of the language."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from string import ascii_lowercase
 
 from pysolve.model.moves import Move, quote
 
 from .tree import Domain, Permutation, Rule, Variable
 from .types import (
+    POINT,
     BagType,
     BoolType,
     EnumType,
     IntType,
+    ListType,
     NoType,
     SetType,
+    TextType,
     TupleType,
     Type,
     Value,
@@ -20,6 +25,8 @@ from .types import (
 )
 
 _SHOWN_CHARACTERS = 70
+_WORD = "([a-z][A-Za-z0-9_]*|0|[1-9][0-9]*)"
+_PLAIN_TERM = re.compile(f"{_WORD}([-/*]{_WORD})*")
 
 
 def order_key(value: Value) -> Value:
@@ -44,7 +51,9 @@ def show(value: Value, of: Type) -> str:
         case BoolType():
             return "true" if value else "false"
         case EnumType(_, members):
-            return members[value]
+            return f'"{members[value]}"' if isinstance(of, TextType) else members[value]
+        case ListType(element):
+            return f"list({', '.join(show(item, element) for item in value)})"
         case TupleType(parts):
             return f"({', '.join(map(show, value, parts))})"
         case SetType(element):
@@ -64,7 +73,7 @@ def as_python(value: Value, of: Type, hashable: bool = False) -> Value:
             return tuple(as_python(item, part, hashable) for item, part in zip(value, parts, strict=True))
         case SetType(element):
             return (frozenset if hashable else set)(as_python(item, element, True) for item in value)
-        case BagType(element):
+        case BagType(element) | ListType(element):
             return (tuple if hashable else list)(as_python(item, element, hashable) for item in value)
         case IntType() | BoolType() | NoType():
             return value
@@ -106,6 +115,29 @@ def move_name(rule: Rule, arguments: Sequence[Value]) -> Move:
     return Move(f"{quote(rule.name)}({','.join(flat)})" if flat else quote(rule.name))
 
 
+def spelt(value: Value, of: Type) -> str:
+    """A value in a `show` line. A pair of numbers is a square, and other parts and elements run together."""
+    match of:
+        case TupleType() if of == POINT:
+            x, y = value
+            return f"{ascii_lowercase[x - 1]}{y}" if 1 <= x <= len(ascii_lowercase) else f"({x},{y})"
+        case TupleType(parts):
+            return "".join(map(spelt, value, parts))
+        case SetType(element) | BagType(element):
+            return "".join(spelt(item, element) for item in ascending(value, element))
+        case ListType(element):
+            return "".join(spelt(item, element) for item in value)
+        case EnumType(_, members):
+            return members[value]
+        case IntType() | BoolType() | NoType():
+            return show(value, of)
+
+
+def written_move(text: str) -> Move:
+    """A move is a Prolog term: `b2-c3` is one as it stands, and `Nf3` is one in quotes."""
+    return Move(text if _PLAIN_TERM.fullmatch(text) else quote(text))
+
+
 def _flattened(value: Value, of: Type) -> list[str]:
     if isinstance(of, TupleType):
         return [text for item, part in zip(value, of.parts, strict=True) for text in _flattened(item, part)]
@@ -118,6 +150,8 @@ def _argument(value: Value, of: Type) -> str:
             return f"[{','.join(map(_argument, value, parts))}]"
         case SetType(element) | BagType(element):
             return f"[{','.join(_argument(item, element) for item in ascending(value, element))}]"
+        case ListType(element):
+            return f"[{','.join(_argument(item, element) for item in value)}]"
         case EnumType(_, members):
             return quote(members[value])
         case IntType() | BoolType() | NoType():

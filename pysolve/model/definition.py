@@ -44,3 +44,8 @@ class Definition:
     warnings: tuple[str, ...] = ()
     # Makes slower rules in Python, for use in place of None where Prolog is missing.
     stand_in: Callable[[], Rules] | None = None
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """The file and all that it uses. Together with the Setup, their texts identify the rules."""
+        return (self.source, *(self.source.used or ()))

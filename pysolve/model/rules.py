@@ -75,6 +75,10 @@ class Traits:
     simultaneous: bool = False
     estimate: bool = False
     symmetry: bool = False
+    # A symmetry that exchanges the players. `canonical` never uses one.
+    swaps: bool = False
+    # Payoffs along the way, which a state carries until an ending pays them.
+    earning: bool = False
     parts: bool = False
     # The payoff that counts as a draw.
     par: Exact = 0
@@ -124,6 +128,14 @@ class Rules(ABC, Generic[Form]):
     def canonical(self, state: Form) -> Hashable:
         """A key that symmetric positions share, if `traits.symmetry`."""
         raise NotApplicable("these rules declare no symmetry")
+
+    def orbit(self, state: Form) -> Hashable:
+        """A key that positions share under every symmetry. Their values agree only for the player to move."""
+        return self.canonical(state) if self.traits.symmetry else state
+
+    def without_earnings(self, state: Form) -> tuple[Form, Sequence[Exact]]:
+        """The state as if nothing had been earned yet, and what each player had, if `traits.earning`."""
+        raise NotApplicable("these rules pay nothing along the way")
 
     def parts(self, state: Form) -> Sequence[Form]:
         """The independent impartial parts, each with the first player to move, if `traits.parts`."""

@@ -24,6 +24,9 @@ class Source:
     name: str
     text: str
     path: Path | None = None
+    # The files that it uses, directly or not, once they have been read. They travel with it to any worker.
+    used: "tuple[Source, ...] | None" = None
+    is_used: bool = False
 
     def at(self, line: int | None = None, column: int | None = None) -> Location:
         """A place in this text. Without a column, the caret goes under the line's first word."""

@@ -23,7 +23,7 @@ class TooDense(Exception):
 def values_by_improvement(loop: Component, choices: Choices, effort: float = inf) -> Values:
     """The value of each member and exit. Any first `choices` will do; they are improved in place."""
     while True:
-        values = _expected_payoffs(loop, choices, effort)
+        values = expected_payoffs(loop, choices, effort)
         if not _improve(loop, MIN, choices, values) and not _improve(loop, MAX, choices, values):
             return values
 
@@ -48,7 +48,7 @@ def _improve(loop: Component, side: int, choices: Choices, values: Values) -> bo
     return bool(better)
 
 
-def _expected_payoffs(loop: Component, choices: Choices, effort: float) -> Values:
+def expected_payoffs(loop: Component, choices: Choices, effort: float = inf) -> Values:
     """Solve the Markov chain that the choices leave, by taking out one chance node after another."""
     tick = budget().tick
     leads_to = _skip_turns(loop, choices)

@@ -22,6 +22,20 @@ def python_search(job: Job) -> Solver:
     return ExactSolver(job.game.rules, job.options.algorithm)
 
 
+def earnings(job: Job) -> Solver:
+    from pysolve.reference.earning import EarningSolver
+
+    return EarningSolver(job.game.rules)
+
+
+def earnings_pay(job: Job) -> bool:
+    """Without chance or cycles, a search that prunes is faster than listing every position."""
+    from pysolve.reference.earning import wanders_into_a_cycle
+
+    rules = job.game.rules
+    return rules.traits.chance or job.options.algorithm == "retrograde" or wanders_into_a_cycle(rules)
+
+
 def prolog_textbook(job: Job) -> Textbook:
     return PrologTextbookSolver(job.game.prolog_rules(), job.options.as_in_a_lecture(), job.game.rules.traits)
 

@@ -57,6 +57,10 @@ def _a_sum(job: Job) -> bool:
     return _visible(job) and _in_turns(job) and (job.game.rules.traits.parts or making.bag(job) is not None)
 
 
+def _earning(job: Job) -> bool:
+    return _visible(job) and job.game.rules.traits.earning
+
+
 def _compilable(job: Job) -> bool:
     return job.game.format == "game" and _visible(job) and _in_turns(job)
 
@@ -113,6 +117,7 @@ METHODS = (
     *_textbook("python", making.python_textbook),
     _paced("prolog", make=partial(_quickest, "prolog")),
     _paced("python", make=partial(_quickest, "python")),
+    Method("python", "earnings", making.earnings, _earning, _EXACT, stands_in=True, pays=making.earnings_pay),
     _sums("prolog", make=making.prolog_sums),
     _sums("python", make=making.python_sums),
     _compiled("native", make=compiling.native, pays=compiling.pays),

@@ -41,6 +41,7 @@ ROUTES = {
     "python alphabeta": "two_ply --algorithm alphabeta --engine python",
     "python minimax": "two_ply --algorithm minimax --engine python",
     "python maxn": "two_ply --algorithm maxn --engine python",
+    "python earnings": "cant_stop",
     "prolog quickest": "two_ply --quickest",
     "python quickest": "grundy --quickest --engine python",
     "prolog sums": "grundy",

@@ -6,10 +6,12 @@ from command_line import ask
 import pysolve
 
 PINNED = {
+    "amazons.game": ("prolog search", "a1-a3/b3"),
     "best_order.tree": ("prolog search", "1"),
     "bluff.efg": ("python sequence form", None),
     "bounded_dice.tree": ("prolog search", "1"),
     "breakthrough.game": ("prolog compiled", "step(1,2,1,3)"),
+    "cant_stop.game": ("python earnings", None),
     "careless.tree": ("prolog search", "1"),
     "chomp.game": ("prolog compiled", "bite(3,2)"),
     "clobber.game": ("prolog compiled", "clobber(2,2,3,2)"),
@@ -17,9 +19,11 @@ PINNED = {
     "commons.pl": ("prolog search", "fish(0)"),
     "connect_four.game": ("prolog compiled", "drop(1)"),
     "connect_four.pl": ("prolog search", "drop(3)"),
+    "dobutsu.game": ("prolog search", None),
     "domineering.game": ("prolog compiled", "place(2,2)"),
     "dots_and_boxes.game": ("prolog compiled", "line(1,2)"),
     "gamble.tree": ("prolog search", "2"),
+    "go.game": ("prolog search", "a1"),
     "grundy.game": ("prolog sums", "split(7,1)"),
     "grundy.pl": ("prolog search", "split(7,1)"),
     "hex.game": ("prolog compiled", "place(2,2)"),
@@ -58,6 +62,17 @@ PINNED = {
     "wythoff.game": ("prolog compiled", "take(0,1)"),
 }
 SMALLER = {
+    "amazons.game": [
+        "-p",
+        "W=2",
+        "-p",
+        "H=4",
+        "--set",
+        "queens[white]={(1, 1)}",
+        "--set",
+        "queens[black]={(2, 4)}",
+    ],
+    "dobutsu.game": ["--after", "b2xb3, a4-a3"],
     "breakthrough.game": ["-p", "W=2", "-p", "H=5"],
     "connect_four.game": ["-p", "W=4", "-p", "H=4"],
     "connect_four.pl": ["--after", "drop(1), drop(2), drop(3), drop(4), drop(5), drop(3), drop(3), drop(2)"],

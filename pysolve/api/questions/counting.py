@@ -7,6 +7,7 @@ from pysolve.analysis.counting import MAX_DIGITS, Census, Strategies, product, s
 from pysolve.model.errors import InputError
 from pysolve.model.numbers import digits
 from pysolve.model.place import Place
+from pysolve.reference.earning import require_finite
 
 _GROUPED_DIGITS = 30
 
@@ -60,6 +61,7 @@ def count(place: Place, depth: int | None, strategies: bool) -> Sizes:
         raise InputError("strategies are counted for the whole game, so they take no depth")
     if depth is not None:
         return Sizes(sequences=sequences(place, depth))
+    require_finite(place)
     census = Census(place)
     sizes = Sizes(census.positions, census.up_to_symmetry(), *(census.tree_size() or (None, None)))
     if not strategies:

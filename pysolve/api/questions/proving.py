@@ -14,6 +14,7 @@ from pysolve.proof import prover, verification
 from pysolve.proof.certificate_file import Contents, read_certificate
 from pysolve.proof.checker import refuse_unseen_moves
 from pysolve.proof.verification import Verification
+from pysolve.reference.earning import require_finite
 from pysolve.solvers.plan import choose_solver
 
 
@@ -23,6 +24,7 @@ def prove(
     players = list(place.rules.players)
     only = None if player is None else seat_named(player, players)
     check_output(path, session.definition.source)
+    require_finite(place)
     claims, proved = prover.prove(place, exact_solver(session, engine), only)
     certificate = Certificate(Contents(_game_words(session), place.played(), players, claims))
     if path is not None:

@@ -9,6 +9,7 @@ from .logic import both, either, negate, some
 from .values import (
     Bag,
     Item,
+    List,
     Set,
     Span,
     Symbolic,
@@ -17,6 +18,7 @@ from .values import (
     choose,
     contains,
     distinct,
+    equal,
     is_plain,
     items,
     less,
@@ -55,6 +57,40 @@ def joined(one: Bag, other: Bag) -> Bag:
     if len(one.slots) < len(other.slots):
         one, other = other, one
     return Bag(one.slots, [*one.loose, *items(other)])
+
+
+def appended(start: Sequence[Item], more: Sequence[Item]) -> List:
+    """The slots of a list, and then those of the items that are there."""
+    for condition, element in more:
+        before: list[Item] = [*start, (0, None)]
+        earlier = [1, *(present for present, _ in start)]
+        grown = (
+            (either(present, both(condition, previous)), select(present, value, element))
+            for (present, value), previous in zip(before, earlier, strict=True)
+        )
+        start = [slot for slot in grown if slot[0] != 0]
+    return List(start)
+
+
+def item_at(whole: List, place: Term) -> Symbolic:
+    options = [(numbers.same(place, n), value) for n, (_, value) in enumerate(whole.slots, 1)]
+    return choose([option for option in options if option[0] != 0])
+
+
+def sliced(whole: List, first: Term, last: Term) -> List:
+    places = (numbers.plus(first, step) for step in range(len(whole.slots)))
+    found = [(negate(numbers.below(last, place)), item_at(whole, place)) for place in places]
+    return List([(present, value) for present, value in found if present != 0 and value is not None])
+
+
+def entry(table: Symbolic, key: Symbolic) -> tuple[Symbolic, Term]:
+    """The value for a key, and whether there is not exactly one."""
+    pairs = [(both(there, equal(key, each)), each, value) for there, (each, value) in distinct(table)]
+    pairs = [pair for pair in pairs if pair[0] != 0]
+    tests, keys = [test for test, _, _ in pairs], [each for _, each, _ in pairs]
+    exclusive = all(map(is_plain, keys)) and len(set(keys)) == len(keys)
+    one = some(tests) if exclusive else numbers.same(numbers.total((test, 1) for test in tests), 1)
+    return choose([(test, value) for test, _, value in pairs]), negate(one)
 
 
 def without(bag: Bag, removed: Bag) -> tuple[Bag, Term]:

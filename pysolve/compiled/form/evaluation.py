@@ -19,13 +19,13 @@ from pysolve.language.tree import (
     Read,
     Variable,
 )
-from pysolve.language.types import BagType, SetType
+from pysolve.language.types import BagType, ListType, SetType
 
 from . import collections, numbers, values
 from .dag import Graph, Term, high, low
 from .layout import Layout, Reader
 from .logic import both, either, negate, some
-from .values import Bag, Item, Span, Symbolic
+from .values import Bag, Item, List, Span, Symbolic
 
 Cell = tuple[Variable, int]
 Outcome = TypeVar("Outcome")
@@ -153,6 +153,8 @@ class Evaluation:
         assert_never(expr)
 
     def _call(self, function: Function, arguments: tuple[Symbolic, ...]) -> Symbolic:
+        if (history := self.layout.history) and function is history.position:
+            return history.code(self.turn, self.cell)
         self.bind(function.parameters, arguments)
         reads = facts(function.body).reads
         if self.splitting or any(variable in reads for variable, _ in self.written):
@@ -191,7 +193,9 @@ class Evaluation:
         if each.kind in ("any", "all"):
             found = self._seek(steps, each)
             return found if each.kind == "any" else negate(found)
-        elements = self.bindings(steps, False, lambda: self.value(each.element))
+        elements = self.bindings(steps, each.kind == "list", lambda: self.value(each.element))
+        if each.kind == "list":
+            return collections.appended((), elements)
         return values.set_of(elements) if each.kind == "set" else Bag((), elements)
 
     def _seek(self, steps: Sequence[Binder | Expr], each: Each) -> Term:
@@ -265,6 +269,16 @@ class Evaluation:
                 return tuple(args)
             case "bag":
                 return Bag((), [(1, element) for element in args])
+            case "list" | "item" | "slice":
+                return self._of_list(op, args)
+            case "+" if isinstance(op.type, ListType):
+                return collections.appended(args[0].slots, args[1].slots)
+            case "lookup":
+                found, lacking = collections.entry(args[0], self.pinned(args[1]))
+                self.fail_if(lacking if found is not None else 1)
+                return found
+            case "**":
+                return self._power(*args)
             case "set":
                 return values.set_of((1, self.pinned(element)) for element in args)
             case "&":
@@ -297,6 +311,36 @@ class Evaluation:
                 return values.set_of((both(a, b), (x, y)) for (a, x), (b, y) in product(columns, rows))
             case _:
                 assert_never(name)
+
+    def _of_list(self, op: Op, args: Sequence[Symbolic]) -> Symbolic:
+        if op.op == "list":
+            return List([(1, element) for element in args])
+        whole, first, last = args[0], args[1], args[-1]
+        beyond = numbers.below(collections.size(whole), last)
+        backwards = numbers.below(numbers.plus(last, 1), first)
+        self.fail_if(some((numbers.below(first, 1), beyond, backwards)))
+        found = (
+            collections.item_at(whole, first) if op.op == "item" else collections.sliced(whole, first, last)
+        )
+        self.fail_if(int(found is None))
+        return found
+
+    def _power(self, base: Term, exponent: Term) -> Term:
+        self.fail_if(numbers.below(exponent, 0))
+        # Only 0, 1 and -1 have powers above the 63rd, and theirs repeat.
+        if high(exponent) > 63:
+            reduced = numbers.plus(62, numbers.remainder(exponent, 2))
+            exponent = numbers.select(numbers.below(exponent, 62), exponent, reduced)
+        options: list[Item] = []
+        power: Term | None = 1
+        for count in range(min(high(exponent), 63) + 1):
+            if count:
+                power = self.under(numbers.below(count - 1, exponent), self._product, power, base, True)
+            if power is None:
+                break
+            options.append((numbers.same(exponent, count), power))
+        found: Term = values.choose(options)
+        return found
 
     def _product(self, one: Term, other: Term, checked: bool) -> Term:
         if not checked or _largest(one) * _largest(other) <= MAX_INTEGER:

@@ -48,7 +48,7 @@ class Execution(Evaluation):
             script = self._pending.pop()
             self._script, self._splits, self._assumed = script if split else None, 0, guard
             effect, fault = self.attempt(self._run, rule)
-            effects += [effect] if effect else []
+            effects += [effect] if effect and effect.guard != 0 else []
             faults.append(both(guard, fault))
             varies = effect and any(self._varies(*change) for change in effect.changes.items())
             if script and (varies or len(faults) > _MOST_CASES):
@@ -63,6 +63,9 @@ class Execution(Evaluation):
         self._following = self.next_player(mover)
         try:
             self._block(rule.body)
+            if rule.result_test:
+                self.turn, self._script = self._following, None
+                self._assumed = both(self._assumed, self.value(rule.result_test))
             return self._effect()
         finally:
             self.turn, self.written, self._script = mover, {}, None

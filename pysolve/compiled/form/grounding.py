@@ -1,19 +1,21 @@
 """The moves and endings of one player's turn, as formulas over the bits and fields of the state."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import prod
 
-from pysolve.language.inspection import schedule
+from pysolve.language.inspection import bound, facts, schedule
 from pysolve.language.limits import MAX_ELEMENTS
 from pysolve.language.tree import Binder, Ending, Expr, Game, Rule
+from pysolve.language.types import SetType
 
-from . import collections, numbers, values
-from .dag import Term, Unsupported, high, low
+from . import bitboards, collections, numbers, values
+from .blame import blaming
+from .dag import WORD, Term, Unsupported, high, low
 from .execution import Effect, Execution
 from .logic import both, either, negate, some
-from .program import EachNumber
-from .values import Bag, Item, Span, Symbolic
+from .program import EachNumber, Step
+from .values import Bag, Item, Set, Span, Symbolic
 
 # Past these sizes, an argument becomes the variable of a loop.
 _MOST_CASES = 3000
@@ -46,7 +48,8 @@ def endings_of(game: Game, run: Execution) -> Endings:
     found = Endings()
     for ending in game.endings:
         unreached = found.over
-        clauses, fault = run.attempt(_clauses, ending, run, found)
+        with blaming(f"the `{ending.text.split()[0].partition('(')[0]}`", ending.at, run.graph):
+            clauses, fault = run.attempt(_clauses, ending, run, found)
         found.fault = either(found.fault, both(negate(unreached), fault))
         found.clauses += [clause for clause in clauses or () if clause[0] != 0]
         found.origins += [ending] * (len(found.clauses) - len(found.origins))
@@ -87,10 +90,13 @@ class Looped:
     fault: Term
     effect: Effect | None
 
+    def steps(self, lower: Callable[[Term], Term]) -> list[Step]:
+        return [EachNumber(loop.variable, lower(loop.first), lower(loop.last)) for loop in self.loops]
+
 
 def passes(loops: Loops) -> int:
     """The most times that the innermost of these loops can run."""
-    return prod(min(high(loop.last) - low(loop.first) + 1, MAX_ELEMENTS) for loop in loops)
+    return prod(min(loop.variable.high - loop.variable.low + 1, MAX_ELEMENTS) for loop in loops)
 
 
 @dataclass
@@ -109,10 +115,11 @@ def moves_of(game: Game, run: Execution) -> Moves:
     found = Moves()
     for rule in game.moves:
         run.bind((rule.me, rule.you), (run.turn, run.next_player(run.turn)))
-        try:
-            own = _Grounding(rule, run, rolled=False).moves
-        except _TooMany:
-            own = _Grounding(rule, run, rolled=True).moves
+        with blaming(f"the move {rule.name}", rule.at, run.graph):
+            try:
+                own = _Grounding(rule, run, rolled=False).moves
+            except _TooMany:
+                own = _Grounding(rule, run, rolled=True).moves
         found = Moves(found.ground + own.ground, found.looped + own.looped, found.faults + own.faults)
     return found
 
@@ -121,6 +128,8 @@ class _Grounding:
     def __init__(self, rule: Rule, run: Execution, rolled: bool) -> None:
         self.moves = Moves()
         self._rule, self._run, self._rolled = rule, run, rolled
+        # The binders that are now loops over constants, with those constants.
+        self._open: list[tuple[Binder, list[Item]]] = []
         self._walk(schedule(rule.binders, rule.guard), (), 1, 1)
 
     def _walk(self, steps: Sequence[Binder | Expr], loops: Loops, guard: Term, siblings: int) -> None:
@@ -130,12 +139,17 @@ class _Grounding:
             self._body(loops, guard)
             return
         step = steps[0]
-        value, fault = self._run.attempt(self._run.value, step.source if isinstance(step, Binder) else step)
+        value, fault = (
+            self._source(step) if isinstance(step, Binder) else self._run.attempt(self._run.value, step)
+        )
         self._add_fault(loops, both(guard, fault))
         if value is None:
             return
         if not isinstance(step, Binder):
             self._walk(steps[1:], loops, both(guard, value), siblings)
+            return
+        if self._rolled and isinstance(value, Set) and not value.loose and len(value.known) > _FEW:
+            self._each_bit(step, values.distinct(value), steps[1:], loops, guard)
             return
         loop, options = self._options(value, bool(loops))
         if not self._rolled and siblings * len(options) > _MOST_CASES:
@@ -143,6 +157,45 @@ class _Grounding:
         for condition, element in options:
             self._run.bind(step.pattern, element)
             self._walk(steps[1:], (*loops, *loop), both(guard, condition), siblings * len(options))
+
+    def _source(self, binder: Binder) -> tuple[Symbolic, Term]:
+        """A set that depends on a loop's square, as a slider's targets do, is worked out square by square.
+
+        The cases are translates of each other, so lowering makes a few shifts of them all.
+        """
+        run, used = self._run, facts(binder.source).free
+        latest = [each for each in self._open if not used.isdisjoint(bound(each[0].pattern))][-1:]
+        for outer, options in latest if isinstance(binder.source.type, SetType) else ():
+            names, cases, faults = dict(run.locals), [], []
+            for test, element in options:
+                run.bind(outer.pattern, element)
+                value, fault = run.attempt(run.value, binder.source)
+                cases += [] if value is None else [(test, value)]
+                faults.append(both(test, fault))
+            run.locals = names
+            if not any(isinstance(value, Span) for _, value in cases) and (whole := values.merged(cases)):
+                return whole, some(faults)
+        return run.attempt(run.value, binder.source)
+
+    def _each_bit(
+        self,
+        binder: Binder,
+        elements: Sequence[Item],
+        rest: Sequence[Binder | Expr],
+        loops: Loops,
+        guard: Term,
+    ) -> None:
+        """Loop over the mask of the elements that are there, a word at a time."""
+        for start in range(0, len(elements), WORD):
+            lanes = dict(enumerate(elements[start : start + WORD]))
+            lane = self._run.graph.variable(0, max(1, len(lanes) - 1))
+            options: list[Item] = [(numbers.same(lane, n), element) for n, (_, element) in lanes.items()]
+            self._run.bind(binder.pattern, values.one_of(options))
+            self._open.append((binder, options))
+            mask = bitboards.pack({n: there for n, (there, _) in lanes.items()})
+            there = negate(numbers.same(bitboards.intersect(mask, bitboards.one_hot(lane)), 0))
+            self._walk(rest, (*loops, EachNumber(lane, 0, len(lanes) - 1)), both(guard, there), 1)
+            self._open.pop()
 
     def _options(self, source: Symbolic, in_loop: bool) -> tuple[Loops, Sequence[Item]]:
         """The arguments that a binder may take, each once, and the loop that they need if any."""
@@ -176,9 +229,7 @@ class _Grounding:
 
     def _body(self, loops: Loops, guard: Term) -> None:
         if passes(loops) > _MOST_PASSES:
-            raise Unsupported(
-                f"the move {self._rule.name} may have over {_MOST_PASSES:,} choices of arguments"
-            )
+            raise Unsupported(f"a move may have over {_MOST_PASSES:,} choices of arguments")
         effects, fault = self._run.effects(self._rule, guard, split=not loops)
         if loops:
             self.moves.looped.append(Looped(loops, fault, effects[0] if effects else None))

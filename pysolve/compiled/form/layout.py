@@ -7,17 +7,20 @@ of the key, whose lowest bit is the player to move.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from math import prod
 from typing import NamedTuple
 
-from pysolve.language.tree import Domain, Game, Variable
-from pysolve.language.types import BagType, SetType, TupleType, Type, Value, is_vector, within
+from pysolve.language.tree import Domain, Game, Repetition, Variable
+from pysolve.language.types import INT, Collection, SetType, TupleType, Type, Value, is_vector, within
 
 from . import bitboards, numbers, values
+from .blame import blaming
 from .collections import size
 from .dag import WORD, Term, Unsupported
 from .logic import negate, some
-from .values import Bag, Set, Symbolic
+from .values import Bag, List, Set, Symbolic
 
 MAX_STATE_BITS = 4096
 _MOST_KINDS_OF_PIECE = 4
@@ -41,7 +44,7 @@ class _Coding:
 
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
-        self._by_rank = any(isinstance(inner, SetType | BagType) for inner in within(domain.type))
+        self._by_rank = any(isinstance(inner, Collection) for inner in within(domain.type))
         listed = domain.values
         if isinstance(listed, range):
             ends = [(listed[0], listed[-1])] if listed else [(0, 0)]
@@ -119,7 +122,7 @@ class Storage:
             self.slots = self._board(game, layout)
         else:
             sizes = self._coding.sizes
-            if variable.holds == "bag":
+            if variable.holds != "one":
                 layout.require(variable.capacity)
                 sizes = [variable.capacity, *sizes * variable.capacity]
             self.slots = [[layout.field(most) for most in sizes] for _ in range(cells)]
@@ -163,7 +166,8 @@ class Storage:
             return self._coding.read(parts)
         step = len(self._coding.sizes)
         codes = [parts[start : start + step] for start in range(1, len(parts), step)]
-        return Bag([(numbers.below(n, parts[0]), self._coding.read(each)) for n, each in enumerate(codes)])
+        kind = List if self.variable.holds == "list" else Bag
+        return kind([(numbers.below(n, parts[0]), self._coding.read(each)) for n, each in enumerate(codes)])
 
     def admits(self, value: Symbolic) -> Term:
         """Whether a cell can hold the value."""
@@ -180,8 +184,8 @@ class Storage:
 
     def tidy(self, value: Symbolic) -> Symbolic:
         """An admitted value in the form that `read` gives."""
-        if self.variable.holds == "bag":
-            return Bag(values.slots(value)[: self.variable.capacity])
+        if self.variable.holds in ("bag", "list"):
+            return type(value)(values.slots(value)[: self.variable.capacity])
         if self.variable.holds == "set" and not (isinstance(value, Set) and not value.loose):
             return values.set_of((values.contains(value, element), element) for element in self._elements)
         return value
@@ -214,11 +218,64 @@ class Storage:
         )
 
 
+class History(Storage):
+    """The positions that a `repeat` line remembers, as a set of numbers: each is its slots side by side."""
+
+    def __init__(self, repetition: Repetition, game: Game, layout: "Layout") -> None:
+        self.position, self._remembered, self._layout = repetition.position, repetition.variables, layout
+        stored = (layout.storages[variable] for variable in self._remembered if variable is not game.turn)
+        self._slots = [slot for storage in stored for cell in storage.slots for slot in cell]
+        size = prod(slot.most + 1 for slot in self._slots) * (2 if game.turn in self._remembered else 1)
+        if repetition.history.holds != "set":
+            raise Unsupported("it counts how often a position repeats")
+        layout.require(size)
+        numbered = replace(repetition.history, type=SetType(INT), domain=Domain(INT, range(size)))
+        super().__init__(numbered, game, layout)
+
+    def code(self, turn: Term, read: Callable[[tuple[Variable, int]], Symbolic]) -> Term:
+        digits: list[tuple[Term, int]] = []
+        weight = 1
+        for variable in self._remembered:
+            if (storage := self._layout.storages.get(variable)) is None:
+                digits, weight = [(turn, 1)], 2
+                continue
+            for cell, slots in enumerate(storage.slots):
+                for slot, term in zip(slots, storage.write(read((variable, cell))), strict=True):
+                    digits.append((numbers.clamp(term, 0, slot.most), weight))
+                    weight *= slot.most + 1
+        return numbers.total(digits)
+
+    def encoder(self, cell: int, layout: "Layout") -> Callable[[Value], int]:
+        encode, number = super().encoder(cell, layout), cache(self._number)
+        return lambda positions: encode(set(map(number, positions)))
+
+    def _number(self, position: Value) -> Term:
+        first, *others = self._remembered
+        is_whole = not others and (first.axes or first.holds != "one")
+        parts = dict(zip(self._remembered, (position,) if is_whole else position, strict=False))
+
+        def read(cell: tuple[Variable, int]) -> Symbolic:
+            variable, part = cell[0], parts[cell[0]]
+            if variable.axes:
+                part = next(entry[-1] for entry in part if entry[:-1] == variable.keys[cell[1]])
+            return values.lift(part, variable.type)
+
+        return self.code(0 if first in self._layout.storages else parts[first], read)
+
+
 class Layout:
     def __init__(self, game: Game) -> None:
         self.widths: list[int] = []
         self._shared: int | None = None
-        self.storages = {variable: Storage(variable, game, self) for variable in game.variables[1:]}
+        self.storages: dict[Variable, Storage] = {}
+        self.history: History | None = None
+        for variable in game.variables[1:]:
+            if game.repetition and variable is game.repetition.history:
+                with blaming("the `repeat`", variable.at):
+                    self.storages[variable] = self.history = History(game.repetition, game, self)
+            else:
+                with blaming(f"the variable {variable.name}", variable.at):
+                    self.storages[variable] = Storage(variable, game, self)
         self.word_widths = [1]
         # The word of the key that each register lies in, and where.
         self.places = [self._place(width) for width in self.widths]

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pysolve.language.tree import Game
 
 from . import bitboards, numbers
+from .blame import blaming_the_largest, refuse_chance_and_views
 from .compiler import MAX_STEPS
 from .dag import Graph, Node, Term, Unsupported, require_words
 from .execution import Execution
 from .families import Change, Family
 from .layout import Layout
 from .lowering import nonzero
-from .program import Block, EachBit, EachNumber, Fail, Offer, Only, Program, Settle, StopReason, terms_of
+from .program import Block, EachBit, Fail, Offer, Only, Program, Settle, StopReason, terms_of
 from .rewriting import Substitution
 from .symmetry import Action, declared_actions, group_of, guessed_actions
 from .turns import Registers, Turn
@@ -37,14 +38,9 @@ def plain_form(
     are declared and leave the players alone."""
     if (count := len(game.players.members)) > 2:
         raise Unsupported(f"it has {count} players, not one or two")
-    if game.chances:
-        raise Unsupported("it has chance moves")
-    if game.view:
-        raise Unsupported("it has hidden information")
-    try:
-        return _Plain(game, Graph(steps)).form(trust_symmetry, counting)
-    except RecursionError:
-        raise Unsupported("its rules unroll into formulas that are nested too deeply") from None
+    refuse_chance_and_views(game)
+    with blaming_the_largest(graph := Graph(steps)):
+        return _Plain(game, graph).form(trust_symmetry, counting)
 
 
 class _Plain:
@@ -99,7 +95,7 @@ class _Plain:
             loop = EachBit(family.lane, legal) if isinstance(family.lane, Node) else Only(nonzero(legal))
             yield loop, self._made(family)
         for looped in turn.moves.looped:
-            loops = [EachNumber(n.variable, self._term(n.first), self._term(n.last)) for n in looped.loops]
+            loops = looped.steps(self._term)
             block: Block = (*loops, Fail(self._term(looped.fault), StopReason.FAULT))
             if effect := looped.effect:
                 family = Family({0: Change.of(effect, self._registers.read)}, self._registers.graph)

@@ -13,7 +13,7 @@ from .layout import Layout, Reader, Slot, filled
 from .logic import negate
 from .rewriting import Substitution
 from .turns import Registers, Turn, cost
-from .values import Bag, Symbolic
+from .values import Bag, List, Symbolic
 
 _LARGEST_GROUP = 48
 _PAIR = TupleType((INT, INT))
@@ -58,7 +58,9 @@ def images(
 
 
 def declared_actions(game: Game) -> list[Action]:
-    return [_declared(game, each.permutation) for each in game.symmetries]
+    # A history is kept as numbers, on which no action is worked out.
+    lines = () if game.repetition else (*game.symmetries, *game.swaps)
+    return [_declared(game, each.permutation) for each in lines]
 
 
 def guessed_actions(game: Game, layout: Layout) -> list[Action]:
@@ -235,6 +237,8 @@ def _renamed(value: Symbolic, mapping: dict[Value, Value], variable: Variable) -
     if variable.holds == "one":
         return _element(value, mapping, variable.domain)
     elements = [(there, _element(each, mapping, variable.domain)) for there, each in values.items(value)]
+    if variable.holds == "list":
+        return List(elements)
     return Bag((), elements) if variable.holds == "bag" else values.set_of(elements)
 
 

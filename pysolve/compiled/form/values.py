@@ -13,8 +13,10 @@ from weakref import WeakKeyDictionary
 from pysolve.language.types import (
     BagType,
     BoolType,
+    Collection,
     EnumType,
     IntType,
+    ListType,
     NoType,
     SetType,
     TupleType,
@@ -32,6 +34,8 @@ Symbolic = Any
 Item = tuple[Term, Symbolic]
 _LONGEST_UNROLLED = 20_000
 _MOST_OPTIONS = 100
+# A longer choice is halved, as the passes recurse as deep as a formula goes.
+_LONGEST_CHAIN = 16
 _sorted: "WeakKeyDictionary[object, Sequence[Item]]" = WeakKeyDictionary()
 
 
@@ -59,16 +63,28 @@ class Bag:
     loose: Sequence[Item] = ()
 
 
+class List(Bag):
+    """Its `slots` are in its own order, with those that are present first. Nothing is loose."""
+
+
+class OneOf(tuple[Symbolic, ...]):
+    """A tuple that is known to be one of some constants, which says more than its parts do."""
+
+    options: dict[Value, Term]
+
+
 def lift(value: Value, of: Type) -> Symbolic:
     match of:
         case SetType(IntType()) if value and max(value) - min(value) == len(value) - 1:
             return Span(min(value), max(value))
         case SetType(element):
-            if any(isinstance(inner, SetType | BagType) for inner in within(element)):
+            if any(isinstance(inner, Collection) for inner in within(element)):
                 return _Nested([(1, lift(item, element)) for item in sorted(value, key=order_key)])
             return Set(dict.fromkeys(value, 1))
         case BagType(element):
             return Bag([(1, lift(item, element)) for item in value])
+        case ListType(element):
+            return List([(1, lift(item, element)) for item in value])
         case TupleType(parts):
             return tuple(map(lift, value, parts))
         case IntType() | BoolType() | NoType() | EnumType():
@@ -103,6 +119,8 @@ def set_of(elements: Iterable[Item]) -> Set:
 
 def _options(value: Symbolic) -> list[Item] | None:
     """The constants that a number or tuple may be, each with its condition, if they are few."""
+    if isinstance(value, OneOf):
+        return [(test, option) for option, test in value.options.items()]
     if isinstance(value, int | Node):
         candidates = range(low(value), high(value) + 1)
         if len(candidates) > _MOST_OPTIONS:
@@ -150,7 +168,7 @@ def distinct(collection: Symbolic) -> list[Item]:
 
 def ascending(collection: Symbolic) -> Sequence[Item]:
     elements = distinct(collection)
-    if isinstance(collection, _Nested):
+    if isinstance(collection, _Nested | List):
         return elements
     if all(is_plain(element) for _, element in elements):
         return sorted(elements, key=lambda item: item[1])
@@ -159,6 +177,8 @@ def ascending(collection: Symbolic) -> Sequence[Item]:
 
 def slots(collection: Symbolic) -> Sequence[Item]:
     """The elements ascending, with no gaps between those that are present."""
+    if isinstance(collection, List):
+        return collection.slots
     if collection not in _sorted:
         bag = collection if isinstance(collection, Bag) else Bag((), distinct(collection))
         if all(condition == 1 and is_plain(element) for condition, element in items(bag)):
@@ -212,6 +232,9 @@ def equal(one: Symbolic, other: Symbolic) -> Term:
         return numbers.same(one, other)
     if not _alike(one, other):
         return 0
+    for choice, constant in ((one, other), (other, one)):
+        if isinstance(choice, OneOf) and is_plain(constant):
+            return choice.options.get(constant, 0)
     if isinstance(one, tuple):
         return every(map(equal, one, other))
     if isinstance(one, Bag):
@@ -266,7 +289,7 @@ def select(condition: Term, one: Symbolic, other: Symbolic) -> Symbolic:
         return tuple([select(condition, a, b) for a, b in zip(one, other, strict=True)])
     if isinstance(one, Bag):
         pairs = zip_longest(slots(one), slots(other), fillvalue=(0, None))
-        return Bag([select(condition, a, b) for a, b in pairs])
+        return type(one)([select(condition, a, b) for a, b in pairs])
     if isinstance(one, Span) and isinstance(other, Span):
         return Span(*select(condition, (one.first, one.last), (other.first, other.last)))
     one, other = as_set(one), as_set(other)
@@ -285,7 +308,26 @@ def choose(options: Sequence[Item]) -> Symbolic:
         return numbers.choice(options)
     if values and all(isinstance(value, tuple) for value in values):
         return tuple(choose([(test, value[n]) for test, value in options]) for n in range(len(values[0])))
+    if len(options) > _LONGEST_CHAIN:
+        first, second = options[: len(options) // 2], options[len(options) // 2 :]
+        return select(some(test for test, _ in first), choose(first), choose(second))
     result = None
     for condition, value in reversed(options):
         result = select(condition, value, result)
     return result
+
+
+def one_of(options: Sequence[Item]) -> Symbolic:
+    """As `choose`, among different constants."""
+    chosen = choose(options)
+    if isinstance(chosen, tuple):
+        chosen = OneOf(chosen)
+        chosen.options = {value: test for test, value in options}
+    return chosen
+
+
+def merged(cases: Sequence[Item]) -> Set | None:
+    """The set whose condition holds, if each has only constants as its elements."""
+    if any(isinstance(each, Bag) or as_set(each).loose for _, each in cases):
+        return None
+    return set_of((both(case, test), element) for case, each in cases for test, element in items(each))

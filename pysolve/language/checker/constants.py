@@ -9,7 +9,19 @@ from ..limits import MAX_CONSTANT_STEPS, MAX_ELEMENTS
 from ..python.evaluation import evaluator
 from ..python.runtime import TooLarge, bounded, too_many
 from ..tree import At, Const, Expr, Local
-from ..types import BagType, BoolType, EnumType, IntType, NoType, SetType, TupleType, Type, Value, within
+from ..types import (
+    BagType,
+    BoolType,
+    EnumType,
+    IntType,
+    ListType,
+    NoType,
+    SetType,
+    TupleType,
+    Type,
+    Value,
+    within,
+)
 
 # Compiling an expression takes about as long as this many steps.
 _COMPILING = 200
@@ -85,13 +97,13 @@ class Constants:
             case TupleType(parts):
                 for item, part in zip(value, parts, strict=True):
                     self._measure(item, part, at)
-            case SetType(element) | BagType(element):
+            case SetType(element) | BagType(element) | ListType(element):
                 if len(value) > MAX_ELEMENTS:
                     raise too_many(len(value), at)
                 self.spend(len(value) * len(within(element)), at)
                 if element == IntType() and value:
                     bounded((min(value), max(value)), at)
-                elif isinstance(element, TupleType | SetType | BagType):
+                elif isinstance(element, TupleType | SetType | BagType | ListType):
                     for item in value:
                         self._measure(item, element, at)
             case BoolType() | NoType() | EnumType():

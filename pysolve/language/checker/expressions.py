@@ -4,23 +4,29 @@ An operation on an operand of no type can never be reached, so it becomes that o
 a def be checked for its names before the types of its arguments are known.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from pysolve.model.errors import InputError
 
-from ..inspection import facts
+from ..including import is_library
+from ..inspection import as_written, bound, facts
 from ..limits import MAX_DEPTH, MAX_INTEGER, MAX_TYPE_SIZE, too_deep
 from ..syntax import Syntax
-from ..tree import OPERATORS, Binder, Call, Const, Each, Expr, Function, Local, Op, Read, Variable
+from ..tree import OPERATORS, Binder, Call, Const, Each, Expr, Function, Local, Op, Operator, Read, Variable
 from ..types import (
     BOOL,
     INT,
     NOTHING,
     BagType,
+    Collection,
     EnumType,
+    ListType,
+    NoType,
     SetType,
+    TextType,
     TupleType,
     Type,
     describe,
@@ -28,12 +34,15 @@ from ..types import (
     unify,
     within,
 )
+from ..values import brief
 from .constants import Constants
 from .operators import result_type
 from .scope import FUNCTIONS, Scope, Template
 
 # Checking a def once more takes about as long as this many steps for each character of it.
 _INSTANCE_STEPS = 50
+_Built = Literal["set", "bag", "list"]
+_BUILT: dict[str, Callable[[Type], Type]] = {"set": SetType, "bag": BagType, "list": ListType}
 _MISMATCHES = {
     BOOL: "a condition is a comparison, such as n > 0 or S != {}",
     INT: "write a number here, such as count(S) or (if c then 1 else 0)",
@@ -41,8 +50,11 @@ _MISMATCHES = {
 
 
 class Expressions:
-    def __init__(self, players: EnumType) -> None:
-        self.players = players
+    def __init__(self, players: EnumType, text: TextType) -> None:
+        self.players, self._text = players, text
+        self._texts = {member: number for number, member in enumerate(text.members)}
+        # Where `payoff(p) += n` adds up, if the file has such a line.
+        self.earned: Variable | None = None
         self.constants = Constants()
         self._depth = 0
 
@@ -73,10 +85,8 @@ class Expressions:
         for binder in syntax.parts:
             pattern, written = binder.parts
             source = self.check(written, scope)
-            if source.type != NOTHING and not isinstance(source.type, SetType | BagType):
-                message = (
-                    f"only a set or bag has elements to run through, and this is {describe(source.type)}"
-                )
+            if source.type != NOTHING and not isinstance(source.type, Collection):
+                message = f"only a set, bag or list has elements, and this is {describe(source.type)}"
                 raise written.error(message, "write a range such as 1..n, or a set such as {a, b}")
             binders.append(Binder(scope.bind(pattern, element_of(source.type)), source))
         return tuple(binders)
@@ -87,7 +97,11 @@ class Expressions:
             written = replace(written, parts=(replace(written, kind="tuple"),))
         if len(written.parts) != len(axes):
             wanted = " and ".join(describe(axis.type) for axis in axes)
-            hint = f"write {name.text}[...] with {wanted}" if axes else "ask `x in S` of a set or bag"
+            hint = (
+                f"write {name.text}[...] with {wanted}"
+                if axes
+                else "ask `x in S` of a set or bag; a list is assigned whole"
+            )
             takes = {0: "no index", 1: "one index"}.get(len(axes), f"{len(axes)} indices")
             raise name.error(f"{name.text} takes {takes}", hint)
         what = f"an index of {name.text}"
@@ -134,16 +148,16 @@ class Expressions:
                 return Const(INT, syntax.at, int(digits))
             case "NAME":
                 return self._name(syntax, scope)
+            case "TEXT":
+                if syntax.text[1:-1] not in self._texts:
+                    raise syntax.error("the rules have no such text", "write a name without quotes")
+                return Const(self._text, syntax.at, self._texts[syntax.text[1:-1]])
             case "index":
-                variable = scope.find(parts[0])
-                if not isinstance(variable, Variable):
-                    hint = (
-                        "a def takes round brackets; a pattern such as `let (x, y) = c` takes a tuple apart"
-                    )
-                    raise syntax.error(f"{parts[0].text} is not a state variable, so it takes no index", hint)
-                return Read(
-                    variable.type, syntax.at, variable, self.indices(variable, parts[0], parts[1], scope)
-                )
+                return self._index(syntax, scope)
+            case "steps":
+                return self._steps(parts, scope.inner())
+            case "table":
+                return self._table(syntax, scope)
             case "call":
                 return self._call(syntax, scope)
             case "tuple":
@@ -175,6 +189,71 @@ class Expressions:
                     expr = self.apply(sign.text, operands, sign)
                 return expr
 
+    def _index(self, syntax: Syntax, scope: Scope) -> Expr:
+        name, written = syntax.parts
+        variable = scope.find(name) if name.kind == "NAME" else None
+        if isinstance(variable, Variable) and variable.axes:
+            return Read(variable.type, syntax.at, variable, self.indices(variable, name, written, scope))
+        if isinstance(variable, Template) and variable.syntax.parts[1]:
+            raise syntax.error(f"{name.text} is a def, so it takes no index", "a def takes round brackets")
+        whole = self.check(name, scope)
+        key = written.parts[0] if len(written.parts) == 1 else replace(written, kind="tuple")
+        match whole.type:
+            case NoType() | SetType(NoType()) | ListType(NoType()):
+                self.interval(key, scope)
+                # Nothing can be found in what is always empty, which is an error if play gets there.
+                return self.apply("min", [self.as_bag(whole)], syntax)
+            case ListType(element):
+                ends = key.parts[::2] if key.kind == "range" else (key,)
+                places = [self.expect(end, scope, INT, "a place in a list") for end in ends]
+                op: Operator = "slice" if len(places) == 2 else "item"
+                found = Op(whole.type if len(places) == 2 else element, syntax.at, op, (whole, *places))
+            case SetType(TupleType((keys, entries))):
+                found = Op(entries, syntax.at, "lookup", (whole, self.expect(key, scope, keys, "this key")))
+            case other:
+                hint = (
+                    "ask `x in S` of a set or bag; only a list, a table or an indexed variable takes an index"
+                )
+                if isinstance(other, TupleType):
+                    names = ", ".join("xyzuvw"[n % 6] + "_" * (n // 6) for n in range(len(other.parts)))
+                    hint = f"a pattern takes a tuple apart: `let ({names}) = c`, or `for ({names}) in ...`"
+                raise syntax.error(f"{name.text or 'this'} is {describe(other)}, so it takes no index", hint)
+        return next((operand for operand in found.operands if operand.type == NOTHING), found)
+
+    def _table(self, syntax: Syntax, scope: Scope) -> Expr:
+        """A table is the set of its (key, value) pairs."""
+        table = self._finished(self._collection("set", syntax.parts[0], scope, syntax), syntax)
+        if isinstance(table, Const) and isinstance(entry := element_of(table.type), TupleType):
+            for key, copies in Counter(key for key, _ in table.value).most_common(1):
+                if copies > 1:
+                    message = f"this table has {copies} values for {brief(key, entry.parts[0])}"
+                    raise syntax.error(message, "give each key once; a value may be a set")
+        return table
+
+    def _steps(self, lines: Sequence[Syntax], scope: Scope) -> Expr:
+        """The block of a def. A `let` becomes a call of a function that is the rest of the block."""
+        if len(lines) == 1:
+            return self.check(lines[0], scope)
+        written, right = lines[0].parts
+        value = self.check(right, scope)
+        pattern = scope.bind(written, value.type)
+        rest = self.check(replace(lines[1], kind="steps", parts=tuple(lines[1:])), scope)
+        if value.type == NOTHING:
+            return value
+        outer = as_written(facts(rest).free - set(bound(pattern)))
+        name = "_".join(["with", *(local.name for local in bound(pattern))])
+        function = Function(name, (*outer, pattern), rest, lines[0].at, lines[0].lines())
+        return Call(rest.type, lines[0].at, function, (*outer, value))
+
+    def as_bag(self, items: Expr) -> Expr:
+        """For whatever takes no notice of a list's order."""
+        if not isinstance(items.type, ListType):
+            return items
+        item = Local(items.type.element, items.at, "item")
+        return self.constants.folded(
+            Each(BagType(item.type), items.at, "bag", item, (Binder(item, items),), None)
+        )
+
     def _name(self, name: Syntax, scope: Scope) -> Expr:
         match scope.find(name):
             case Variable() as variable:
@@ -192,28 +271,34 @@ class Expressions:
         common = _common_type(arms, syntax.parts[1:], "`then` and `else`")
         return Op(common, syntax.at, "if", (condition, *arms))
 
-    def _collection(self, kind: Literal["set", "bag"], inside: Syntax, scope: Scope, where: Syntax) -> Expr:
+    def _collection(self, kind: _Built, inside: Syntax, scope: Scope, where: Syntax) -> Expr:
         if inside.kind == "each":
             return self._each(kind, inside, scope)
         items = tuple([self.check(part, scope) for part in inside.parts])
         element = _common_type(items, inside.parts, f"the elements of a {kind}")
-        whole = Op(SetType(element) if kind == "set" else BagType(element), where.at, kind, items)
+        whole = Op(_BUILT[kind](element), where.at, kind, items)
         return next((item for item in items if item.type == NOTHING), whole)
 
-    def _each(self, kind: Literal["set", "bag", "any", "all"], syntax: Syntax, outer: Scope) -> Expr:
+    def _each(self, kind: Literal[_Built, "any", "all"], syntax: Syntax, outer: Scope) -> Expr:
         scope = outer.inner()
         binders = self.binders(syntax.parts[1], scope)
         guard = self.guard(syntax.parts[2], scope)
-        element = (self.check if kind in ("set", "bag") else self.condition)(syntax.parts[0], scope)
-        of = SetType(element.type) if kind == "set" else BagType(element.type) if kind == "bag" else BOOL
+        element = (self.check if kind in _BUILT else self.condition)(syntax.parts[0], scope)
+        of = _BUILT[kind](element.type) if kind in _BUILT else BOOL
         if never_binds(binders):
-            empty = {"set": frozenset[object](), "bag": (), "any": False, "all": True}[kind]
+            empty = {"set": frozenset[object](), "bag": (), "list": (), "any": False, "all": True}[kind]
             unknown = next((binder.source for binder in binders if binder.source.type == NOTHING), None)
             return unknown or Const(of, syntax.at, empty)
         return Each(of, syntax.at, kind, element, binders, guard)
 
     def _call(self, syntax: Syntax, scope: Scope) -> Expr:
         name, inside = syntax.parts
+        # Older files may have a def of this name.
+        if name.text == "list" and not isinstance(scope.get("list"), Template):
+            return self._collection("list", inside, scope, name)
+        if not inside:
+            hint = "leave the brackets out where there are no arguments"
+            raise name.error("() has no meaning here", hint)
         if name.text in FUNCTIONS:
             return self._built_in(name, inside, scope)
         template = scope.find(name)
@@ -228,16 +313,28 @@ class Expressions:
         wanted = len(template.syntax.parts[1].parts)
         if wanted != len(arguments):
             message = f"{name.text} takes {wanted} argument{'s' * (wanted != 1)}, not {len(arguments)}"
-            raise name.error(message, f"see its def on line {template.syntax.at.line}")
+            at = template.syntax.at
+            elsewhere = f" of {at.source.name}: {template.syntax.lines().splitlines()[0].partition(' =')[0]}"
+            raise name.error(
+                message, f"see its def on line {at.line}{elsewhere * (at.source != name.at.source)}"
+            )
         if unknown := next((argument for argument in arguments if argument.type == NOTHING), None):
             return unknown
         try:
             function = self.instance(template, tuple(argument.type for argument in arguments))
         except InputError as error:
+            given = " and ".join(describe(argument.type) for argument in arguments)
+            defined, here = template.syntax.at.source, name.at.source
+            if is_library(defined) and not is_library(here):
+                heading = template.syntax.lines().splitlines()[0].partition(" =")[0].removeprefix("def ")
+                why = error.message.partition(", when line ")[0]
+                raise name.error(
+                    f"{name.text} cannot take {given}: {why}", f"it is {heading.rstrip(':')}"
+                ) from None
             if ", when line " in error.message:
                 raise
-            given = " and ".join(describe(argument.type) for argument in arguments)
-            message = f"{error.message}, when line {name.at.line} calls {name.text} with {given}"
+            line = f"{name.at.line}{f' of {here.name}' * (here != defined)}"
+            message = f"{error.message}, when line {line} calls {name.text} with {given}"
             raise InputError(message, error.location, error.hint) from None
         return Call(function.body.type, name.at, function, arguments)
 
@@ -251,12 +348,13 @@ class Expressions:
                 hint = "move the condition to the end: count(x for x in S if ...)"
                 raise inside.error("this would count the false elements too", hint)
             return self.apply(op, [self._finished(bag, inside)], name)
-        return self.apply(op, [self.check(part, scope) for part in inside.parts], name)
+        operands = [self.check(part, scope) for part in inside.parts]
+        return self.apply(op, operands if op == "count" else [*map(self.as_bag, operands)], name)
 
     def _quantifier(self, op: Literal["any", "all"], name: Syntax, inside: Syntax, scope: Scope) -> Expr:
         if inside.kind == "each":
             return self._each(op, inside, scope)
-        truths = self.check(inside.parts[0], scope)
+        truths = self.as_bag(self.check(inside.parts[0], scope))
         if len(inside.parts) > 1 or not (
             unify(truths.type, SetType(BOOL)) or unify(truths.type, BagType(BOOL))
         ):
@@ -272,6 +370,8 @@ def fitted(expr: Expr, wanted: Type, what: str, where: Syntax) -> Expr:
     hint = _MISMATCHES.get(wanted, f"write {describe(wanted)} here")
     if isinstance(wanted, SetType | BagType):
         hint = "a set is written {a, b} and a bag [a, b], even with one element or none"
+    if isinstance(wanted, ListType):
+        hint = "a list is written list(a, b), even with one item or none"
     raise where.error(f"{what} must be {describe(wanted)}, but this is {describe(expr.type)}", hint)
 
 

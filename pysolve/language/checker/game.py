@@ -7,100 +7,122 @@ from typing import Literal
 from pysolve.model.definition import Setup
 from pysolve.model.errors import did_you_mean
 from pysolve.model.rules import seat_named
+from pysolve.model.source import Source
 
-from ..inspection import bound
 from ..limits import MAX_PLAYERS
-from ..syntax import Syntax
-from ..tree import Const, Domain, Game, Variable
-from ..types import BOOL, NOTHING, EnumType, SetType, Value, unify
+from ..syntax import Syntax, parse_game
+from ..tree import Const, Domain, Game, Rule, Variable
+from ..types import BOOL, EnumType, SetType, TextType, Value, unify
 from ..values import cells
+from .definitions import Definitions, declare_members, declared_on
+from .earnings import earned_variable, paying, stuck_ending
 from .expressions import Expressions
 from .options import assignments, option_syntax
-from .scope import Scope, Template
+from .repetition import RepeatLine
+from .scope import Scope
+from .showing import check_picture, with_notation
 from .statements import check_ending, check_formula, check_rule
-from .symmetries import check_actions, check_symmetry, generated_group
-from .variables import Start, check_range, check_state, chosen_cells, fill, matched
+from .symmetries import check_actions, check_symmetry, generated_group, keeps_seats
+from .variables import Start, check_range, check_state, chosen_cells, fill
 
 _STUCK: tuple[Literal["wins", "loses", "draws"], ...] = ("wins", "loses", "draws")
+_ONCE = {word: word for word in ("stuck", "estimate", "view", "repeat")} | {"picture": "show ... in"}
 
 
-def check_game(syntax: Syntax, setup: Setup) -> Game:
-    heading, roster, *declarations = syntax.parts
-    file = _File(roster, declarations)
+def check_game(syntax: Syntax, used: Sequence[Source], setup: Setup) -> Game:
+    heading, _, *declarations = syntax.parts
+    file = _File(syntax, {source.name: parse_game(source) for source in used})
     scope, checker = file.scope, file.checker
     parameters = file.parameters(heading, setup.params)
-    moves, chances, endings, symmetries, formulas = [], [], [], [], {}
+    rules: dict[str, list[Rule]] = {"move": [], "chance": []}
+    endings, symmetries, formulas, picture = [], [], {}, None
     for declaration in declarations:
         match declaration.kind:
-            case "move":
-                moves.append(check_rule(declaration, scope, checker))
-            case "chance":
-                chances.append(check_rule(declaration, scope, checker))
+            case "move" | "chance":
+                rules[declaration.kind].append(check_rule(declaration, scope, checker))
             case "win" | "lose" | "draw" | "payoff":
                 endings.append(check_ending(declaration, scope, checker))
             case "estimate" | "view":
                 formulas[declaration.kind] = check_formula(declaration, scope, checker)
             case "symmetry":
-                symmetries.append(check_symmetry(declaration, scope, checker))
-            case "enum" | "let" | "def" | "state":
-                file.declare(declaration)
+                symmetries += check_symmetry(declaration, scope, checker)
+            case "picture":
+                picture = check_picture(declaration, scope, checker)
+            case "notation":
+                whose = declaration.parts[0].parts[0].text
+                rules[whose] = with_notation(declaration, rules[whose], scope, checker)
+            case "state":
+                file.declare_state(declaration)
+            case "use" | "enum" | "let" | "def":
+                file.definitions.declare(declaration, scope)
             case kind:
-                assert kind == "stuck", kind
-    _refuse_repeats(declarations)
+                assert kind in ("stuck", "repeat"), kind
+    once = _at_most_once(declarations)
+    moves, stuck, repetition = rules["move"], once.get("stuck"), None
+    declared = tuple(start.variable for start in file.starts.values())
+    if "repeat" in once:
+        line = RepeatLine(once["repeat"], declared, file.free_name("history"))
+        moves, endings, repetition = line.moves(moves), line.endings(endings), line.repetition
+        file.add(repetition.history, frozenset() if repetition.history.holds == "set" else ())
+    if earned := checker.earned:
+        if stuck:
+            endings.append(stuck_ending(stuck, [*rules["chance"], *moves], declared[0]))
+        endings, stuck = [paying(ending, earned) for ending in endings], None
+        file.add(earned, 0)
     initial = file.changed([start.entry for start in file.starts.values()], setup)
-    stuck = [part.parts[1].text for part in declarations if part.kind == "stuck"]
-    variables = tuple(start.variable for start in file.starts.values())
-    holding = tuple(filter(None, symmetries))
+    warnings = tuple(dict.fromkeys(check_actions(symmetries, declared)))
+    group = generated_group(symmetries, checker.constants)
     return Game(
         name=heading.parts[0].text,
         parameters=parameters,
         players=checker.players,
-        variables=variables,
+        variables=tuple(start.variable for start in file.starts.values()),
         initial=initial,
         changed=file.changed,
         moves=tuple(moves),
-        chances=tuple(chances),
+        chances=tuple(rules["chance"]),
         endings=tuple(endings),
-        stuck=next((rule for rule in _STUCK if rule in stuck), None),
+        stuck=next((rule for rule in _STUCK if stuck and rule == stuck.parts[1].text), None),
         estimate=formulas.get("estimate"),
         view=formulas.get("view"),
-        symmetries=holding,
-        warnings=tuple(dict.fromkeys(check_actions(holding, variables))),
-        group=generated_group(holding, checker.constants),
+        picture=picture,
+        repetition=repetition,
+        earned=earned,
+        symmetries=tuple(each for each in symmetries if keeps_seats(each.permutation)),
+        swaps=tuple(each for each in symmetries if not keeps_seats(each.permutation)),
+        warnings=warnings,
+        group=tuple(filter(keeps_seats, group)),
+        exchanges=tuple(each for each in group if not keeps_seats(each)),
         at=heading.at,
         declarations=tuple(
             part.lines()
             for part in syntax.parts
-            if part.kind in ("heading", "players", "enum", "let", "state")
+            if part.kind in ("heading", "players", "use", "enum", "let", "state", "repeat")
         ),
     )
 
 
-def _refuse_repeats(declarations: Sequence[Syntax]) -> None:
-    for kind in ("stuck", "estimate", "view"):
-        lines = [declaration for declaration in declarations if declaration.kind == kind]
-        if len(lines) > 1:
-            raise lines[1].error(
-                f"`{kind}` is already declared, on line {lines[0].at.line}", "keep one of them"
-            )
+def _at_most_once(declarations: Sequence[Syntax]) -> dict[str, Syntax]:
+    found: dict[str, Syntax] = {}
+    for line in declarations:
+        if line.kind in _ONCE and found.setdefault(line.kind, line) is not line:
+            message = f"`{_ONCE[line.kind]}` is already declared, on line {found[line.kind].at.line}"
+            raise line.error(message, "keep one of them")
+    return found
 
 
 class _File:
     """The names and state variables that the file has declared so far."""
 
-    def __init__(self, roster: Syntax, declarations: Sequence[Syntax]) -> None:
+    def __init__(self, syntax: Syntax, used: Mapping[str, Syntax]) -> None:
+        _, roster, *declarations = syntax.parts
         if len(roster.parts) > MAX_PLAYERS:
             raise roster.error(f"this is past the limit of {MAX_PLAYERS} players", "use fewer")
         players = EnumType("Player", tuple(name.text for name in roster.parts))
-        self.checker = Expressions(players)
-        self.scope = Scope(
-            {
-                name.text: name.at.line
-                for part in reversed(declarations)
-                if part.kind in ("enum", "let", "def", "state")
-                for name in (part.parts if part.kind == "enum" else part.parts[:1])
-            }
-        )
+        self.checker = Expressions(players, _text_of([syntax, *used.values()]))
+        self.definitions = Definitions(self.checker, used)
+        self._declared_on = declared_on(declarations)
+        self.scope = Scope(self._declared_on)
         at = roster.at
         everyone = Domain(players, range(len(players.members)), frozenset({"Player"}))
         turn = Variable("turn", players, (), "one", everyone, 0, at)
@@ -112,7 +134,9 @@ class _File:
             false=Const(BOOL, at, False),
             turn=turn,
         )
-        self._members(players, roster.parts)
+        declare_members(players, roster.parts, self.scope)
+        if earning := next((part for part in syntax.walk() if part.kind == "earn"), None):
+            self.checker.earned = earned_variable(self.free_name("earned"), turn, earning.at)
         self._cells = 0
 
     def parameters(self, heading: Syntax, given: Mapping[str, object]) -> tuple[Const, ...]:
@@ -130,7 +154,7 @@ class _File:
             expr = self.checker.check(default, self.scope)
             of = expr.type
             if name.text in given:
-                written = option_syntax(f"-p {name.text}", given[name.text])
+                written = option_syntax(f"-p {name.text}", given[name.text], of)
                 expr = self.checker.expect(written, self.scope, of, name.text)
                 of = unify(of, expr.type) or of
             parameters.append(
@@ -139,28 +163,22 @@ class _File:
             self.scope.declare(name, parameters[-1])
         return tuple(parameters)
 
-    def declare(self, syntax: Syntax) -> None:
-        name, scope, checker = syntax.parts[0], self.scope, self.checker
-        match syntax.kind:
-            case "enum":
-                enum = EnumType(name.text, tuple(member.text for member in syntax.parts[1:]))
-                scope.declare(
-                    name, Const(SetType(enum), name.at, frozenset(range(len(enum.members))), name.text)
-                )
-                self._members(enum, syntax.parts[1:])
-            case "let":
-                self._let(name, syntax.parts[1])
-            case "def":
-                template = Template(syntax, scope.snapshot())
-                checker.instance(template, (NOTHING,) * len(syntax.parts[1].parts))
-                scope.declare(name, template)
-            case kind:
-                assert kind == "state", kind
-                start = check_state(syntax, scope, checker, self._cells)
-                self._cells += len(start.variable.keys)
-                fill(start, syntax.parts[-1], scope, checker, start.variable.keys)
-                scope.declare(name, start.variable)
-                self.starts[name.text] = start
+    def declare_state(self, syntax: Syntax) -> None:
+        start = check_state(syntax, self.scope, self.checker, self._cells)
+        self._cells += len(start.variable.keys)
+        fill(start, syntax.parts[-1], self.scope, self.checker, start.variable.keys)
+        self.scope.declare(syntax.parts[0], start.variable)
+        self.starts[start.variable.name] = start
+
+    def free_name(self, wanted: str) -> str:
+        return self.free_name(f"{wanted}_") if wanted in self._declared_on else wanted
+
+    def add(self, variable: Variable, value: Value) -> None:
+        """A variable of our own, which --set can change but the rules cannot name."""
+        unnamed = Syntax("", "", (), variable.at, variable.at.line)
+        self.starts[variable.name] = Start(
+            variable, [unnamed] * len(variable.axes), dict.fromkeys(variable.keys, value)
+        )
 
     def changed(self, state: Sequence[Value], setup: Setup) -> tuple[Value, ...]:
         """Apply --set and --turn, and then check that every variable can hold its value."""
@@ -187,17 +205,13 @@ class _File:
             check_range(start)
         return tuple(start.entry for start in starts.values())
 
-    def _members(self, enum: EnumType, names: Sequence[Syntax]) -> None:
-        for number, name in enumerate(names):
-            self.scope.declare(name, Const(enum, name.at, number))
 
-    def _let(self, written: Syntax, right: Syntax) -> None:
-        expr = self.checker.check(right, self.scope)
-        value = self.checker.constants.value(expr, "a `let` outside a move")
-        pattern = self.scope.inner().bind(written, expr.type)
-        for local, part in zip(bound(pattern), matched(pattern, value), strict=True):
-            if local.name != "_":
-                self.scope.names[local.name] = Const(local.type, local.at, part, local.name)
+def _text_of(files: Sequence[Syntax]) -> TextType:
+    quoted = [part for file in files for part in file.walk() if part.kind == "TEXT"]
+    for part in quoted:
+        if not part.text.isprintable():
+            raise part.error("this text has a character that cannot be printed", "remove it")
+    return TextType("text", tuple(sorted({part.text[1:-1] for part in quoted})))
 
 
 def _words(pattern: Syntax) -> list[str]:

@@ -8,6 +8,7 @@ from ..types import (
     INT,
     BagType,
     EnumType,
+    ListType,
     SetType,
     TupleType,
     Type,
@@ -18,7 +19,8 @@ from ..types import (
 )
 
 _USES = {
-    "+": "+ adds two numbers, two tuples of numbers or two bags",
+    "+": "+ adds two numbers, two tuples of numbers, two bags or two lists",
+    "**": "** raises a number to a power",
     "-": "- subtracts two numbers, two tuples of numbers, two sets or two bags",
     "*": "* multiplies a number by a number or by a tuple of numbers",
     "neg": "- negates a number or a tuple of numbers; `not` negates a Bool",
@@ -53,13 +55,15 @@ def _result(op: str, operands: Sequence[Type], players: EnumType) -> Type | None
     match op, operands:
         case "+" | "-", _ if both and (is_vector(both) or isinstance(both, BagType)):
             return both
+        case "+", _ if isinstance(both, ListType):
+            return both
         case "-" | "|" | "&", _ if isinstance(both, SetType):
             return both
         case "*", (left, right) if INT in operands and is_vector(left) and is_vector(right):
             return right if left == INT else left
         case "neg", (only,) if is_vector(only):
             return only
-        case "//" | "%", _ if both == INT:
+        case "//" | "%" | "**", _ if both == INT:
             return INT
         case "..", _ if both == INT:
             return SetType(INT)
@@ -67,13 +71,13 @@ def _result(op: str, operands: Sequence[Type], players: EnumType) -> Type | None
             return SetType(TupleType((INT, INT)))
         case "==" | "!=" | "<" | "<=" | ">" | ">=", _ if both:
             return BOOL
-        case "in", (element, SetType(wanted) | BagType(wanted)) if unify(element, wanted):
+        case "in", (element, SetType(wanted) | BagType(wanted) | ListType(wanted)) if unify(element, wanted):
             return BOOL
         case "abs", (only,) if only == INT:
             return INT
         case "next", (only,) if only == players:
             return players
-        case "count", (SetType() | BagType(),):
+        case "count", (SetType() | BagType() | ListType(),):
             return INT
         case "sum", (SetType(element) | BagType(element),) if unify(element, INT):
             return INT
@@ -90,6 +94,8 @@ def _likely_slip(op: str, operands: Sequence[Type]) -> str | None:
         return None
     left, right = operands
     sets, bags = (sum(isinstance(operand, kind) for operand in operands) for kind in (SetType, BagType))
+    if op in ("+", "==", "!=") and isinstance(left, ListType) != isinstance(right, ListType):
+        return "a list is written list(a, b), even with one item or none"
     if op == "-" and left == INT and isinstance(right, SetType):
         return "`..` binds more loosely than `-`, so write (1..4) - S"
     if op in ("|", "&") and BOOL in operands:

@@ -10,11 +10,11 @@ from pysolve.model.source import source_from_text
 
 from ..limits import MAX_DEPTH, MAX_ELEMENTS, too_deep
 from ..syntax import Syntax, parse_expression
-from ..types import NOTHING, BagType, TupleType, Type, element_of
+from ..types import NOTHING, BagType, ListType, TupleType, Type, element_of
 
 
 def option_syntax(option: str, value: object, of: Type = NOTHING) -> Syntax:
-    """Text is an expression. Of Python's values, a list is a bag, and a range is a set."""
+    """Text is an expression. A Python list is a bag, unless `of` is a list, and a range is a set."""
     text = value.strip() if isinstance(value, str) else _written(value, option, 0, of)
     return parse_expression(source_from_text(text, option))
 
@@ -38,7 +38,7 @@ def assignments(changes: Mapping[str, object], types: Mapping[str, Type]) -> Ite
 def _written(value: object, option: str, depth: int, of: Type = NOTHING) -> str:
     if depth > MAX_DEPTH:
         raise too_deep(Location(option))
-    in_a_row = isinstance(of, BagType)
+    in_a_row = isinstance(of, BagType | ListType)
     match value:
         case bool():
             return str(value).lower()
@@ -55,10 +55,9 @@ def _written(value: object, option: str, depth: int, of: Type = NOTHING) -> str:
             parts = chain(of.parts if isinstance(of, TupleType) else (), repeat(NOTHING))
             items = (_written(item, option, depth + 1, t) for item, t in zip(value, parts, strict=False))
             return f"({', '.join(items)})"
-        case tuple() | list() | set() | frozenset() if not isinstance(value, tuple) or isinstance(
-            of, BagType
-        ):
-            opener, closer = "{}" if isinstance(value, set | frozenset) else "[]"
+        case tuple() | list() | set() | frozenset() if not isinstance(value, tuple) or in_a_row:
+            row = ("list(", ")") if isinstance(of, ListType) else ("[", "]")
+            opener, closer = ("{", "}") if isinstance(value, set | frozenset) else row
             items = (_written(item, option, depth + 1, element_of(of)) for item in value)
             return opener + ", ".join(items) + closer
         case _:

@@ -1,6 +1,7 @@
 """Which names are in force, and what they stand for."""
 
 from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pysolve.model.errors import InputError, did_you_mean
@@ -20,6 +21,11 @@ _FOREIGN = {
     "len": "write count(...)",
     "size": "write count(...)",
     "range": "write 1..N, which includes both ends",
+    "list": "write list(a, b), or list() for the empty one",
+    **dict.fromkeys(
+        ("lines", "links", "slide", "ray", "neighbours", "reflections", "Orthogonal", "Diagonal", "Compass"),
+        "it is in a library: write `use boards` above",
+    ),
     "True": "write true",
     "False": "write false",
     "bool": "write Bool",
@@ -41,17 +47,29 @@ Meaning = Const | Local | Variable | Template
 
 
 class Scope:
-    def __init__(self, declared_on: dict[str, int], names: ChainMap[str, Meaning] | None = None) -> None:
-        """`declared_on` has the line of every top-level name of the file, to explain early uses."""
+    def __init__(
+        self,
+        declared_on: dict[str, int],
+        names: ChainMap[str, Meaning] | None = None,
+        borrowed: Mapping[str, Meaning] | None = None,
+    ) -> None:
+        """`declared_on` has the line of every top-level name of the file, to explain early uses.
+
+        `borrowed` has the names of other files. They give way to the file's own, so a library can grow.
+        """
         self._declared_on = declared_on
         self.names: ChainMap[str, Meaning] = ChainMap() if names is None else names
+        self.borrowed = borrowed or {}
 
     def inner(self) -> "Scope":
-        return Scope(self._declared_on, self.names.new_child())
+        return Scope(self._declared_on, self.names.new_child(), self.borrowed)
 
     def snapshot(self) -> "Scope":
         """The names so far, which later declarations leave alone."""
-        return Scope(self._declared_on, self.names.copy())
+        return Scope(self._declared_on, self.names.copy(), self.borrowed)
+
+    def get(self, word: str) -> Meaning | None:
+        return self.names.get(word) or self.borrowed.get(word)
 
     def declare(self, name: Syntax, meaning: Meaning) -> None:
         if name.text in _BUILT_IN or (name.text in FUNCTIONS and isinstance(meaning, Template)):
@@ -80,7 +98,7 @@ class Scope:
         return tuple(map(self.bind, pattern.parts, parts))
 
     def find(self, name: Syntax) -> Meaning:
-        if meaning := self.names.get(name.text):
+        if meaning := self.get(name.text):
             return meaning
         raise self._unknown(name)
 
@@ -91,7 +109,7 @@ class Scope:
         if word in self._declared_on:
             message = f"{word} is used before its declaration on line {self._declared_on[word]} is complete"
             return name.error(message, "declare each name above its first use; a def cannot call itself")
-        known = [*self.names, *FUNCTIONS]
+        known = [*self.names, *self.borrowed, *FUNCTIONS]
         alike = [other for other in known if other.casefold() == word.casefold()]
         hint = _FOREIGN.get(word) or did_you_mean(alike[0] if alike else word, known)
         return name.error(

@@ -7,6 +7,7 @@ from ..limits import MAX_ARMS, MAX_LOOPS, MAX_RULE_STEPS
 from ..syntax import Syntax
 from ..tree import (
     Assign,
+    Binder,
     Block,
     Branch,
     Const,
@@ -32,7 +33,7 @@ def check_rule(syntax: Syntax, outer: Scope, checker: Expressions) -> Rule:
     me, you = Local(checker.players, syntax.at, "me"), Local(checker.players, syntax.at, "you")
     scope.names.update(me=me, you=you)
     loops = _nested(0, written)
-    binders = checker.binders(written, scope)
+    binders = tuple(Binder(b.pattern, checker.as_bag(b.source)) for b in checker.binders(written, scope))
     guard = checker.guard(condition, scope)
     body = _block(block, scope, checker, loops)
     if never_binds(binders):
@@ -100,7 +101,17 @@ def _statement(syntax: Syntax, scope: Scope, checker: Expressions, loops: int) -
     if syntax.kind == "loop":
         inner, loops = scope.inner(), _nested(loops, parts[0])
         return Loop(checker.binders(parts[0], inner), _block(parts[1], inner, checker, loops))
-    return _assign(syntax, scope, checker)
+    return (_earn if syntax.kind == "earn" else _assign)(syntax, scope, checker)
+
+
+def _earn(syntax: Syntax, scope: Scope, checker: Expressions) -> Assign:
+    whom, sign, right = syntax.parts
+    if sign.text not in ("+=", "-="):
+        raise sign.error("a payoff along the way is earned with += or -=", "as in: payoff(me) += 1")
+    assert checker.earned
+    player = (checker.expect(whom, scope, checker.players, "whoever earns this"),)
+    operands = [Read(INT, syntax.at, checker.earned, player), checker.expect(right, scope, INT, "a payoff")]
+    return Assign(checker.earned, player, checker.apply(sign.text[0], operands, sign), syntax.at)
 
 
 def _assign(syntax: Syntax, scope: Scope, checker: Expressions) -> Assign:

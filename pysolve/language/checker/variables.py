@@ -12,7 +12,21 @@ from ..limits import MAX_CELLS, MAX_ELEMENTS
 from ..python.runtime import misfit, too_many
 from ..syntax import Syntax
 from ..tree import Domain, Local, Op, Pattern, Variable
-from ..types import INT, NOTHING, BagType, EnumType, IntType, SetType, Type, Value, describe, element_of
+from ..types import (
+    INT,
+    NOTHING,
+    BagType,
+    EnumType,
+    IntType,
+    ListType,
+    SetType,
+    TextType,
+    Type,
+    Value,
+    describe,
+    element_of,
+    within,
+)
 from ..values import ascending, cell_name, show_domain
 from .expressions import Expressions
 from .scope import Scope
@@ -40,7 +54,7 @@ def check_state(syntax: Syntax, scope: Scope, checker: Expressions, cells_so_far
     if cells_so_far + prod(len(axis.values) or 1 for axis in axes) > MAX_CELLS:
         raise name.error(f"the state is past the limit of {MAX_CELLS:,} cells", "use smaller axes")
     domain = _domain(written_type.parts[-1], scope, checker)
-    holds: Literal["one", "set", "bag"] = "one"
+    holds: Literal["one", "set", "bag", "list"] = "one"
     of: Type = domain.type
     capacity = 0
     if written_type.kind == "set_of":
@@ -50,8 +64,22 @@ def check_state(syntax: Syntax, scope: Scope, checker: Expressions, cells_so_far
         size = checker.expect(written_type.parts[0], scope, INT, "the size of a bag")
         holds, of, capacity = "bag", BagType(domain.type), checker.constants.value(size, "the size of a bag")
         _refuse_past_limit(capacity, written_type.parts[0])
+    elif written_type.kind == "list_of":
+        capacity = _length(written_type.parts[0], scope, checker)
+        holds, of = "list", ListType(domain.type)
     variable = Variable(name.text, of, tuple(axes), holds, domain, capacity, name.at)
     return Start(variable, [axis.parts[0] if axis.parts[1] else axis.parts[1] for axis in written_axes.parts])
+
+
+def _length(syntax: Syntax, scope: Scope, checker: Expressions) -> int:
+    """The N of `list[N] of`."""
+    if syntax.kind != "index" or syntax.parts[0].text != "list" or len(syntax.parts[1].parts) != 1:
+        hint = "as in: state deck: list[5] of Card = list()"
+        raise syntax.error("expected `set`, `bag[SIZE]` or `list[SIZE]` before `of`", hint)
+    what = "the size of a list"
+    length: int = checker.constants.value(checker.expect(syntax.parts[1].parts[0], scope, INT, what), what)
+    _refuse_past_limit(length, syntax)
+    return length
 
 
 def _refuse_past_limit(size: int, where: Syntax) -> None:
@@ -73,6 +101,8 @@ def _domain(syntax: Syntax, scope: Scope, checker: Expressions) -> Domain:
     checker.constants.spend(len(values), syntax.at)
     if element == NOTHING:
         raise syntax.error("this domain has no values", "give it at least one")
+    if any(isinstance(inner, TextType) for inner in within(element)):
+        raise syntax.error("text is only for `show` lines", "declare names with `enum`")
     if isinstance(element, IntType | EnumType) and values and values[-1] - values[0] == len(values) - 1:
         values = range(values[0], values[-1] + 1)
     return Domain(element, values, frozenset(_named_sets(syntax)))

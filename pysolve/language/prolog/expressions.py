@@ -9,7 +9,20 @@ from typing import assert_never
 
 from ..inspection import facts, fails_itself, in_order, order_matters, schedule
 from ..tree import Binder, Call, Const, Each, Expr, Function, Local, Op, Pattern, Read, Variable
-from ..types import BOOL, INT, BagType, SetType, TupleType, Type, element_of, is_vector, unify
+from ..types import (
+    BOOL,
+    INT,
+    POINT,
+    BagType,
+    Collection,
+    ListType,
+    SetType,
+    TupleType,
+    Type,
+    element_of,
+    is_vector,
+    unify,
+)
 from ..values import ascending
 from .arithmetic import Formula, applied, combined, each_part, is_plain, plain
 from .support import Support
@@ -21,6 +34,7 @@ from .terms import (
     comment,
     grouped,
     if_then_else,
+    line_of,
     listed,
     literal,
     meta_call,
@@ -82,7 +96,7 @@ class Writer:
         match expr:
             case Read():
                 index, cells = self.index(expr.indices, goals), self.terms[expr.variable]
-                checked = call("cell_value", index, cells, result, expr.at.line)
+                checked = call("cell_value", index, cells, result, line_of(expr.at))
                 goals.append(checked if fails_itself(expr) else call("memberchk", pair(index, result), cells))
             case _ if _is_test(expr):
                 then, otherwise = [f"{result} = true"], [f"{result} = false"]
@@ -97,9 +111,9 @@ class Writer:
                 assert_never(expr)
 
     def _operate(self, expr: Op, result: Term, goals: Goals) -> None:
-        op, operands, line = expr.op, expr.operands, expr.at.line
+        op, operands, line = expr.op, expr.operands, line_of(expr.at)
 
-        def apply(name: str, *rest: int) -> None:
+        def apply(name: str, *rest: int | str) -> None:
             goals.append(call(name, *[self.value(operand, goals) for operand in operands], result, *rest))
 
         match op:
@@ -108,6 +122,20 @@ class Writer:
                 goals.append(if_then_else([(self.test(operands[0]), then)], otherwise))
             case "set" | "bag":
                 self._sort(expr, result, goals)
+            case "list":
+                self._sort(expr, result, goals)
+            case "**" | "item" | "slice":
+                apply({"**": "checked_power", "item": "list_item", "slice": "list_slice"}[op], line)
+            case "lookup":
+                key, found = self.value(operands[1], goals), self.variables.new("Entry")
+                entries = self.choose((key, found), operands[0], ordered=False)
+                every = self.variables.new("Entries")
+                goals.append(meta_call("findall", found, grouped(entries), every))
+                goals.append(call("only_entry", every, result, line))
+            case "+" if isinstance(expr.type, ListType):
+                apply("list_add")
+            case "count" if isinstance(operands[0].type, ListType):
+                goals.append(call("length", self.items(operands[0], goals), result))
             case "count" | "sum":
                 items = self._unsorted(operands[0], goals, True)
                 goals.append(call("length" if op == "count" else "sum_list", items, result))
@@ -132,6 +160,9 @@ class Writer:
 
     def _sort(self, expr: Op | Each, result: Term, goals: Goals) -> None:
         unsorted = self._unsorted(expr, goals)
+        if isinstance(expr.type, ListType):
+            goals.append(f"{text(result)} = {call('list', unsorted)}")
+            return
         goals.append(call("sort" if isinstance(expr.type, SetType) else "msort", unsorted, result))
 
     def _given(self, expr: Expr, result: Term) -> Goals:
@@ -153,18 +184,51 @@ class Writer:
         if bags_only and not isinstance(items.type, BagType):
             return self.value(items, goals)
         if isinstance(items, Each):
-            inner = self.bindings(items.binders, items.guard, ordered=False)
+            inner = self.bindings(items.binders, items.guard, order_matters(items))
             element, found = self.value(items.element, inner), self.variables.new("Found")
             goals.append(meta_call("findall", text(element), grouped(inner), found))
             return found
-        if isinstance(items, Op) and items.op in ("set", "bag"):
+        if isinstance(items, Op) and items.op in ("set", "bag", "list"):
             return listed([self.value(item, goals) for item in items.operands])
         return self.value(items, goals)
 
+    def items(self, collection: Expr, goals: Goals) -> Term:
+        """A set, bag or list as a plain Prolog list."""
+        found = self.value(collection, goals)
+        return self.unwrapped(found, goals) if isinstance(collection.type, ListType) else found
+
+    def unwrapped(self, a_list: Term, goals: Goals) -> Term:
+        items = self.variables.new("Items")
+        goals.append(f"{text(a_list)} = list({items})")
+        return items
+
+    def spelt(self, parts: Sequence[Expr], goals: Goals) -> str:
+        """The atom that the parts of a `show` line spell."""
+        written, whole = [], self.variables.new("Text")
+        for part in parts:
+            value = self.value(part, goals)
+            if (how := self._spelling(part.type)) != "plain":
+                goals.append(call("spelt", how, value, value := self.variables.new("Part")))
+            written.append(value)
+        goals.append(call("atomic_list_concat", listed(written), whole))
+        return whole
+
+    def _spelling(self, of: Type) -> Term:
+        if isinstance(of, TupleType):
+            return "square" if of == POINT else tuple(map(self._spelling, of.parts))
+        if isinstance(of, Collection):
+            each = self._spelling(of.element)
+            if isinstance(of, ListType):
+                return call("in_order", each)
+            return (
+                call("ranked", "declared_order", each) if self.support.needs_ranks(of) else call("each", each)
+            )
+        return "plain"
+
     def ordered(self, items: Expr, goals: Goals) -> Term:
-        """The elements of a set or bag as an ascending list."""
-        found = self.value(items, goals)
-        if not self.support.needs_ranks(items.type):
+        """The elements of a set or bag ascending, or those of a list as they stand."""
+        found = self.items(items, goals)
+        if isinstance(items.type, ListType) or not self.support.needs_ranks(items.type):
             return found
         result = self.variables.new("Ordered")
         goals.append(call("declared_order", found, result))
@@ -185,22 +249,22 @@ class Writer:
         goals: Goals = []
         if isinstance(source, Op) and source.op == "..":
             low, high = (self.value(end, goals) for end in source.operands)
-            return [*goals, call("in_range", low, high, element, source.at.line)]
-        if isinstance(source, Const):
+            return [*goals, call("in_range", low, high, element, line_of(source.at))]
+        if isinstance(source, Const) and not isinstance(source.type, ListType):
             if goal := self.support.among(element, source):
                 return [goal]
             of = element_of(source.type)
             return [
                 call("member", element, listed(literal(item, of) for item in ascending(source.value, of)))
             ]
-        items = self.ordered(source, goals) if ordered else self.value(source, goals)
+        items = self.ordered(source, goals) if ordered else self.items(source, goals)
         return [*goals, call("member", element, items)]
 
     def membership(self, element: Term, items: Expr, goals: Goals) -> str:
         if isinstance(items, Op) and items.op == "..":
             return call("between", *(self.value(end, goals) for end in items.operands), element)
         goal = self.support.among(element, items) if isinstance(items, Const) else None
-        return goal or call("memberchk", element, self.value(items, goals))
+        return goal or call("memberchk", element, self.items(items, goals))
 
     def test(self, expr: Expr) -> Goals:
         goals: Goals = []
@@ -266,11 +330,13 @@ class Writer:
             product = self.variables.shaped("Product", expr.type)
             factor, vector = operands if expr.operands[0].type == INT else operands[::-1]
             for part, formula in each_part(product, vector):
-                goals.append(call("times", plain(factor), plain(formula), part, expr.at.line))
+                goals.append(call("times", plain(factor), plain(formula), part, line_of(expr.at)))
             return self._taken_apart(product, expr.type, goals)
         if fails_itself(expr):
             operands[1] = self._taken_apart(self._evaluated(operands[1], goals, "Divisor"), INT, goals)
-            goals.append(call("ensure", f"{plain(operands[1])} =\\= 0", expr.at.line, '"division by zero"'))
+            goals.append(
+                call("ensure", f"{plain(operands[1])} =\\= 0", line_of(expr.at), '"division by zero"')
+            )
         return combined(expr.op, operands)
 
     def _taken_apart(self, term: Term, of: Type, goals: Goals) -> Formula:

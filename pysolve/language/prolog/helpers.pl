@@ -2,7 +2,7 @@
 
 %   fault(+Line, +Problem): the rule on this line of the source went wrong.
 fault(Line, Problem) :-
-    format(string(Text), "line ~d of the rules: ~w", [Line, Problem]),
+    format(string(Text), "line ~w of the rules: ~w", [Line, Problem]),
     throw(rule_error(Text)).
 
 %   ensure(:Goal, +Line, +Problem): it is a fault if Goal fails.
@@ -49,6 +49,88 @@ times(A, B, Product, Line) :-
     (   abs(Product) =< MAX_INTEGER
     ->  true
     ;   fault(Line, "a product is past the limit")
+    ).
+
+%   checked_power(+Base, +Exponent, -Power, +Line)
+checked_power(Base, Exponent, Power, Line) :-
+    ensure(Exponent >= 0, Line, "an exponent is negative"),
+    Power is Base ^ min(Exponent, 64 + Exponent mod 2),
+    ensure(abs(Power) =< MAX_INTEGER, Line, "a power is past the limit").
+
+%   only_entry(+Entries, -Entry, +Line)
+only_entry(Entries, Entry, Line) :-
+    ensure(Entries = [Entry], Line, "a table does not have exactly one value for a key").
+
+%   list_add(+List0, +Added, -List)
+list_add(list(Items0), list(Added), list(Items)) :-
+    append(Items0, Added, Items).
+
+%   list_item(+List, +Place, -Item, +Line)
+list_item(list(Items), Place, Item, Line) :-
+    ensure(( Place >= 1, nth1(Place, Items, Item) ), Line, "a list has no such item").
+
+%   list_slice(+List, +First, +Last, -Slice, +Line)
+list_slice(list(Items), First, Last, list(Slice), Line) :-
+    length(Items, Length),
+    ensure(( 1 =< First, First =< Last + 1, Last =< Length ), Line, "a list has no such items"),
+    findall(Item, ( nth1(Place, Items, Item), between(First, Last, Place) ), Slice).
+
+%   spelt(+How, +Value, -Text): a value as a `show` line writes it.
+spelt(plain, Value, Value).
+spelt(square, (X,Y), Text) :-
+    (   between(1, 26, X)
+    ->  Letter is 96 + X,
+        format(atom(Text), "~c~d", [Letter, Y])
+    ;   format(atom(Text), "(~d,~d)", [X, Y])
+    ).
+spelt((How1,How2), (Value1,Value2), Text) :-
+    spelt(How1, Value1, Text1),
+    spelt(How2, Value2, Text2),
+    atomic_list_concat([Text1, Text2], Text).
+spelt(each(How), Values, Text) :-
+    maplist(spelt(How), Values, Texts),
+    atomic_list_concat(Texts, Text).
+spelt(ranked(Sort, How), Values, Text) :-
+    call(Sort, Values, Sorted),
+    spelt(each(How), Sorted, Text).
+spelt(in_order(How), list(Values), Text) :-
+    spelt(each(How), Values, Text).
+
+%   written_move(+Text, -Move): words with - / and * between them are that term, and other text is an atom.
+written_move(Text, Move) :-
+    split_string(Text, "-/*", "", Strings),
+    (   maplist(move_word, Strings, [First|Words])
+    ->  atom_chars(Text, Characters),
+        findall(Sign, ( member(Sign, Characters), memberchk(Sign, [-, /, *]) ), Signs),
+        foldl(move_joined, Signs, Words, First, Move)
+    ;   Move = Text
+    ).
+
+%   move_word(+String, -Word)
+move_word(String, Word) :-
+    string_codes(String, [First|Rest]),
+    (   between(97, 122, First)
+    ->  forall(member(Code, Rest), ( Code < 128, code_type(Code, csym) )),
+        atom_string(Word, String)
+    ;   forall(member(Code, [First|Rest]), between(48, 57, Code)),
+        ( First > 48 -> true ; Rest == [] ),
+        number_string(Word, String)
+    ).
+
+%   move_joined(+Sign, +Word, +Left, -Term): / and * bind more tightly than - does.
+move_joined(Sign, Word, Left, Term) :-
+    (   Sign \== (-),
+        Left = Start-Factor
+    ->  Product =.. [Sign, Factor, Word],
+        Term = Start-Product
+    ;   Term =.. [Sign, Left, Word]
+    ).
+
+%   show_cell(+Text)
+show_cell(Text) :-
+    (   Text == ''
+    ->  write('. ')
+    ;   format("~w ", [Text])
     ).
 
 %   in_range(+Low, +High, -Number, +Line)
@@ -111,6 +193,8 @@ order_key(Value, Key) :-
     (   is_list(Value)
     ->  maplist(order_key, Value, Keys),
         msort(Keys, Key)
+    ;   Value = list(Items)
+    ->  maplist(order_key, Items, Key)
     ;   Value = (First,Rest)
     ->  order_key(First, FirstKey),
         order_key(Rest, RestKey),
@@ -153,6 +237,8 @@ mapped(by(Map), Value, Image) :-
 mapped(each(How), Values, Images) :-
     maplist(mapped(How), Values, Unsorted),
     msort(Unsorted, Images).
+mapped(in_order(How), list(Values), list(Images)) :-
+    maplist(mapped(How), Values, Images).
 mapped((How1,How2), (Value1,Value2), (Image1,Image2)) :-
     mapped(How1, Value1, Image1),
     mapped(How2, Value2, Image2).

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..tree import Domain, Ending, Formula, Game, Permutation, Variable
+from ..tree import Const, Domain, Ending, Formula, Game, Permutation, Variable
+from ..types import ListType, TupleType, Type
 from ..values import brief, cells, mapping_of
 from .statements import RuleWriter
 from .support import Support, helpers_for
@@ -13,6 +14,7 @@ from .terms import (
     clause,
     comment,
     grouped,
+    if_then_else,
     listed,
     literal,
     meta_call,
@@ -150,23 +152,37 @@ def _formula(name: str, formula: Formula | None, writer: RuleWriter) -> Iterator
 
 def _symmetry(writer: RuleWriter) -> Iterator[str]:
     game = writer.game
-    if not game.symmetries:
+    lines = (*game.symmetries, *game.swaps)
+    said = [*dict.fromkeys(comment(symmetry.text) for symmetry in lines)]
+    said += ["% Equal keys have equal values, so none is shared by exchanging the players."] * bool(
+        game.swaps
+    )
+    if not (game.symmetries or game.group):
+        yield "\n".join(said)
         return
-    yield "\n".join([*(comment(symmetry.text) for symmetry in game.symmetries), _CANONICAL])
-    names = list(dict.fromkeys(name for symmetry in game.symmetries for name in symmetry.permutation))
+    yield "\n".join([*said, _CANONICAL])
+    names = list(dict.fromkeys(name for symmetry in lines for name in symmetry.permutation))
     maps = {name: writer.variables.new(f"{name}_map") for name in names}
     before, goals = writer.state(), [call("symmetry", *maps.values())]
     domains: dict[str, list[Domain]] = {name: [] for name in names}
 
-    def how(domain: Domain) -> str:
+    def each(of: Type, element: Term) -> str:
+        return call("in_order" if isinstance(of, ListType) else "each", element)
+
+    def how(domain: Domain) -> Term:
+        if domain.inner:
+            inner = tuple(map(how, domain.inner))
+            return inner if isinstance(domain.type, TupleType) else each(domain.type, inner[0])
         for name in domain.over & maps.keys():
             domains[name].append(domain)
             return call("by", maps[name])
         return "same"
 
     for variable in game.variables:
-        if any(domain.over & maps.keys() for domain in (*variable.axes, variable.domain)):
-            change = how(variable.domain) if variable.holds == "one" else call("each", how(variable.domain))
+        if any(domain.inner or domain.over & maps.keys() for domain in (*variable.axes, variable.domain)):
+            change = (
+                how(variable.domain) if variable.holds == "one" else each(variable.type, how(variable.domain))
+            )
             if variable.axes:
                 change = call("each", pair(together([*map(how, variable.axes)]), change))
             goals.append(call("mapped", change, writer.terms[variable], writer.introduce(variable)))
@@ -182,6 +198,19 @@ def _map(domains: Sequence[Domain], permutation: Permutation) -> str:
 
 
 def _show(writer: RuleWriter) -> str:
-    head = call("show", writer.state())
-    shown = (listed([atom(variable.name), writer.terms[variable]]) for variable in writer.game.variables)
-    return clause(head, [call("format", '"~w = ~w~n"', arguments) for arguments in shown])
+    head, game = call("show", writer.state()), writer.game
+    goals = []
+    if picture := game.picture:
+        assert isinstance(picture.cells.source, Const)
+        (left, right), (low, high) = ((min(s), max(s)) for s in zip(*picture.cells.source.value, strict=True))
+        point = writer.pattern(picture.cells.pattern)
+        x, y = text(point[0]), text(point[1])
+        inner: list[str] = []
+        inner.append(writer.membership(point, picture.cells.source, inner))
+        spelling, down = writer.spelt(picture.parts, inner), writer.variables.new("Down")
+        cell = if_then_else([(inner, [call("show_cell", spelling)])], ["write('  ')"])
+        row = [f"{y} is -{down}", meta_call("forall", call("between", left, right, x), cell), "nl"]
+        goals.append(meta_call("forall", call("between", -high, -low, down), grouped(row)))
+    shown = (listed([atom(variable.name), writer.terms[variable]]) for variable in game.variables)
+    goals += [call("format", '"~w = ~w~n"', arguments) for arguments in shown]
+    return "\n".join([*([comment(picture.text)] if picture else []), clause(head, goals)])

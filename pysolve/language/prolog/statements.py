@@ -22,7 +22,7 @@ from ..tree import (
     Rule,
     Variable,
 )
-from ..types import INT, BagType, SetType, TupleType, Type, element_of, within
+from ..types import INT, BagType, Collection, ListType, SetType, TupleType, Type, element_of, within
 from .expressions import Goals, Writer
 from .support import Support
 from .terms import (
@@ -64,13 +64,18 @@ class RuleWriter(Writer):
                 arguments.append((element, element_of(step.source.type)))
             else:
                 goals += self.test(step)
-        written = [part for element, of in arguments for part in self._flattened(element, of, goals)]
+        if rule.notation:
+            spelling, move = self.spelt(rule.notation, goals), self.variables.new("Move")
+            goals.append(call("written_move", spelling, move))
+        else:
+            written = [part for element, of in arguments for part in self._flattened(element, of, goals)]
+            move = call(functor(rule.name), *written) if written else atom(rule.name)
         if not by_chance:
             self._following = replace(turn, name="following") if turn in _reads(rule.body) else turn
             self.terms[self._following] = you
         goals += self._block(rule.body)
         self.terms[turn] = self.terms[self._following or turn]
-        move = call(functor(rule.name), *written) if written else atom(rule.name)
+        goals += self.test(rule.result_test) if rule.result_test else []
         head = call("outcome" if by_chance else "move", before, move, self.state())
         return f"{comment(rule.text)}\n{clause(head, goals)}"
 
@@ -103,9 +108,11 @@ class RuleWriter(Writer):
             return listed(
                 [self._as_argument(item, part, goals) for item, part in zip(term, of.parts, strict=True)]
             )
-        if not isinstance(of, SetType | BagType):
+        if not isinstance(of, Collection):
             return term
-        if self.support.needs_ranks(of):
+        if isinstance(of, ListType):
+            term = self.unwrapped(term, goals)
+        elif self.support.needs_ranks(of):
             unordered, term = term, self.variables.new("Ordered")
             goals.append(call("declared_order", unordered, term))
         if len(within(of)) == 2:
@@ -139,13 +146,13 @@ class RuleWriter(Writer):
         variable, line = assign.variable, assign.at.line
         value = self.value(assign.value, goals, f"new_{variable.name}" if variable.axes else variable.name)
         problem = '"a value is out of range"'
-        if variable.holds == "bag":
-            goals.append(
-                call("ensure", call("at_most", variable.capacity, value), line, '"a bag is too full"')
-            )
+        held = self.unwrapped(value, goals) if variable.holds == "list" else value
+        if variable.holds in ("bag", "list"):
+            too_full = f'"a {variable.holds} is too full"'
+            goals.append(call("ensure", call("at_most", variable.capacity, held), line, too_full))
         fits = self._is_among if variable.holds == "one" else self._lies_within
         if not variable.domain.is_whole_type and not fits(assign.value, variable.domain):
-            goals.append(call("ensure", self._in_domain(value, variable, goals), line, problem))
+            goals.append(call("ensure", self._in_domain(held, variable, goals), line, problem))
         if variable.axes:
             index, cells = self.index(assign.indices, goals), self.terms[variable]
             goals.append(call("with_cell", cells, index, value, self.introduce(variable), line))

@@ -66,7 +66,7 @@ class Support:
         """A goal that tests the elements of a constant set, or gives them ascending, unless it is short."""
         if ends := _ends(constant):
             return call("between", *ends, element)
-        if isinstance(constant.type, BagType) or _is_inline(constant):
+        if not isinstance(constant.type, SetType) or _is_inline(constant):
             return None
         name, is_new = self._named(constant, as_list=False)
         if is_new:

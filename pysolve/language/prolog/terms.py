@@ -1,6 +1,7 @@
 """Prolog text: atoms, values, goals and clauses.
 
 A tuple is `(A,B)`, a set is an ordered list, a bag is a sorted list, and an enum member is an atom.
+A list of the language is `list(Items)`, so that nothing takes it for a set and sorts it.
 """
 
 import re
@@ -8,11 +9,25 @@ import textwrap
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 
 from pysolve.model.moves import quote
 
-from ..tree import Call, Const, Expr, Local, Op, Read
-from ..types import INT, BagType, BoolType, EnumType, IntType, NoType, SetType, TupleType, Type, Value, within
+from ..tree import At, Call, Const, Expr, Local, Op, Read
+from ..types import (
+    INT,
+    BagType,
+    BoolType,
+    EnumType,
+    IntType,
+    ListType,
+    NoType,
+    SetType,
+    TupleType,
+    Type,
+    Value,
+    within,
+)
 
 # Text, or a tuple whose parts are at hand.
 Term = str | tuple["Term", ...]
@@ -32,7 +47,16 @@ def functor(name: str) -> str:
 
 
 def atom(name: str) -> str:
+    if not name.isidentifier():
+        # Text. Signs may be operators, and a space would be taken for a place to break a line.
+        escaped = name.replace("\\", "\\\\").replace("'", "\\'").replace(" ", "\\x20\\")
+        return f"('{escaped}')"
     return f"({name})" if name in _OPERATORS else functor(name)
+
+
+def line_of(at: At) -> int | str:
+    """A place in the rules, for the message of a fault."""
+    return atom(f"{at.line} (in {PurePath(at.source.name).name})") if at.source.is_used else at.line
 
 
 def text(term: Term) -> str:
@@ -68,6 +92,8 @@ def literal(value: Value, of: Type) -> Term:
             return tuple(map(literal, value, parts))
         case SetType(element) | BagType(element):
             return listed(literal(item, element) for item in _standard_order(value, element))
+        case ListType(element):
+            return call("list", listed(literal(item, element) for item in value))
         case IntType() | NoType():
             return str(value)
 
@@ -84,6 +110,8 @@ def _standard_key(value: Value, of: Type) -> Value:
             return tuple(map(_standard_key, value, parts))
         case SetType(element) | BagType(element):
             return sorted(_standard_key(item, element) for item in value)
+        case ListType(element):
+            return [_standard_key(item, element) for item in value]
         case IntType() | BoolType() | NoType():
             return value
 
@@ -132,7 +160,7 @@ def natural_name(expr: Expr) -> str:
         case Op(op="count" | "sum" | "min" | "max" | "next" | "reach" as name):
             return name
         case _:
-            return {SetType: "Set", BagType: "Bag"}.get(type(expr.type), "Value")
+            return {SetType: "Set", BagType: "Bag", ListType: "List"}.get(type(expr.type), "Value")
 
 
 def conjunction(goals: Sequence[str], indent: int) -> str:

@@ -1,6 +1,7 @@
 """Derivations from a .game file, in its own words. Every truth in them is the evaluator's."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import cast
@@ -16,7 +17,7 @@ from ..inspection import as_written, facts, in_order
 from ..quoting import pattern_text, quoted
 from ..tree import At, Binder, Call, Const, Each, Ending, Expr, Game, Local, Op, Pattern, Read, Rule, Variable
 from ..types import INT, SetType, TupleType, Type, Value, element_of
-from ..values import ascending, brief, move_name
+from ..values import ascending, brief, move_name, spelt, written_move
 from .evaluation import evaluator
 
 Scope = dict[Local | Variable, Value]
@@ -35,8 +36,8 @@ class GameReasoner(Reasoner):
         copy = 1
         if result and move.name == "nth" and all(rule.name != "nth" for rule in rules):
             copy, move = cast(tuple[int, Move], move.args)
-        if named := [rule for rule in rules if rule.name == move.name]:
-            attempts = [self._attempt(rule, move, scope) for rule in named]
+        if named := [(rule, plain) for rule in rules for plain in self._readings(rule, move, scope)]:
+            attempts = [self._tried(rule, plain, move, scope, result is not None) for rule, plain in named]
             legal = [step for step in attempts if step.holds]
             if result:
                 return legal[copy - 1 : copy] or legal[:1]
@@ -46,7 +47,34 @@ class GameReasoner(Reasoner):
                 reason = "chance acts first" if by_chance else "it is chance's, and a player is to move"
                 return [_step(move, False, rule.at, "no_match", reason=reason)]
         kind = "chance" if by_chance else "move"
+        if shown := [rule for rule in rules if rule.notation]:
+            reason = "no choice of its arguments is written so here"
+            return [
+                _step(move, False, rule.at, "no_match", reason=f"{rule.name}: {reason}") for rule in shown
+            ]
         return [Step(move, False, "no_match", reason=f"there is no {kind} named {move.name}")]
+
+    def _readings(self, rule: Rule, move: Move, outer: Scope) -> Iterator[Move]:
+        """The move as name(arguments), for each way in which this rule may be meant."""
+        if not rule.notation:
+            yield from [move] * (rule.name == move.name)
+            return
+        scope = self._with_players(rule, outer)
+        for bound in self._bindings(rule.binders, scope, {}):
+            with suppress(RuleError):
+                text = "".join(spelt(self._value(part, scope | bound), part.type) for part in rule.notation)
+                if find_move(move, [written_move(text)]):
+                    yield move_name(rule, [_whole(binder.pattern, bound) for binder in rule.binders])
+
+    def _tried(self, rule: Rule, plain: Move, move: Move, scope: Scope, is_legal: bool) -> Step:
+        step = replace(self._attempt(rule, plain, scope), goal=str(move))
+        if step.holds and rule.result_test:
+            reason = f"its result is {'not ' * is_legal}a forbidden repetition"
+            step.steps.append(
+                _step("no repetition", is_legal, rule.result_test.at, "built_in", reason=reason)
+            )
+            return replace(step, holds=is_legal)
+        return step
 
     def over(self, place: Place, room: int) -> list[Step]:
         game, scope = self._game, self._scope(place)
@@ -104,7 +132,11 @@ class GameReasoner(Reasoner):
     def _never(self, rule: Rule, outer: Scope) -> Step:
         """Why a rule gives no move at all."""
         step = _step(rule.name, False, rule.at, "clauses")
-        self._fill(step, self._cases(rule.binders, rule.guard, None, self._with_players(rule, outer), {}))
+        scope = self._with_players(rule, outer)
+        self._fill(step, self._cases(rule.binders, rule.guard, None, scope, {}))
+        if rule.result_test:
+            reason = "any other choice of arguments leads to a forbidden repetition"
+            step.steps.append(_step("no repetition", False, rule.result_test.at, "built_in", reason=reason))
         return step
 
     def _membership(self, binder: Binder, scope: Scope, element: str, holds: bool) -> Step:
@@ -277,6 +309,10 @@ def _bind(pattern: Pattern, value: Value) -> Scope:
     if isinstance(pattern, Local):
         return {pattern: value}
     return {name: item for pair in zip(pattern, value, strict=True) for name, item in _bind(*pair).items()}
+
+
+def _whole(pattern: Pattern, bound: Scope) -> Value:
+    return bound[pattern] if isinstance(pattern, Local) else tuple(_whole(part, bound) for part in pattern)
 
 
 def _named(bound: Scope) -> dict[str, str]:

@@ -12,7 +12,7 @@ from pysolve.model.errors import InputError
 
 from ..inspection import as_written, children, facts, fails_itself, in_order, order_matters, schedule
 from ..tree import At, Binder, Call, Const, Each, Expr, Function, Local, Op, Pattern, Read, Variable
-from ..types import BagType, EnumType, SetType, TupleType, Type, Value, element_of
+from ..types import BagType, EnumType, ListType, SetType, TupleType, Type, Value, element_of
 from ..values import ascending, needs_order_key, order_key
 from . import runtime
 
@@ -156,6 +156,8 @@ class Coder:
                 return f"frozenset([{self._generator(each)}])"
             case Each(kind="bag"):
                 return _bag(f"[{self._generator(each)}]", each.type)
+            case Each(kind="list"):
+                return f"tuple([{self._generator(each)}])"
             # "Some line is complete" is the hottest test of most board games.
             case Each(
                 kind="any",
@@ -178,7 +180,7 @@ class Coder:
             return f"frozenset({self.elements(op, False)})"
         if isinstance(op.type, TupleType) and name in ("+", "-", "*", "neg"):
             return self._vector(op)
-        counted = name not in ("if", "in") or isinstance(operands[1].type, BagType)
+        counted = name not in ("if", "in", "lookup", "item") or isinstance(operands[1].type, BagType)
         codes = [self._counted(operand) if counted else self.code(operand) for operand in operands]
         of_bags = isinstance(op.type, BagType)
         match name:
@@ -190,6 +192,13 @@ class Coder:
                 return f"frozenset([{', '.join(codes)}])"
             case "bag":
                 return f"({codes[0]},)" if len(codes) == 1 else _bag(f"[{', '.join(codes)}]", op.type)
+            case "list":
+                return f"({''.join(f'{code}, ' for code in codes)})"
+            case "+" if isinstance(op.type, ListType):
+                return f"spend({' + '.join(codes)}, 1)"
+            case "**" | "lookup" | "item" | "slice":
+                function = {"**": "power", "slice": "stretch"}.get(name, name)
+                return f"{function}({', '.join(codes)}, {self.constant(op)})"
             case "+" if of_bags and any(isinstance(part, Op) and part.op == "bag" for part in operands):
                 return _bag(" + ".join(codes), op.type)
             case "+" if of_bags:
@@ -218,7 +227,7 @@ class Coder:
                 assert_never(name)
 
     def _counted(self, operand: Expr) -> str:
-        is_collection = isinstance(operand.type, SetType | BagType)
+        is_collection = isinstance(operand.type, SetType | BagType | ListType)
         return f"spend({self.code(operand)}, 1)" if self._metered and is_collection else self.code(operand)
 
     def _summary(self, op: Op) -> str:
@@ -295,7 +304,7 @@ def _comparison(sign: str, left: str, right: str, compared: Type) -> str:
     if isinstance(compared, BagType):
         larger, smaller = (left, right) if ">" in sign else (right, left)
         return f"includes({larger}, {smaller}, {'=' not in sign})"
-    if isinstance(compared, TupleType) and needs_order_key(compared):
+    if isinstance(compared, TupleType | ListType) and needs_order_key(compared):
         return f"(order_key({left}) {sign} order_key({right}))"
     return f"({left} {sign} {right})"
 

@@ -1,7 +1,7 @@
 """A typed tree behind the game protocol. `tree.py` gives the form of its states."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -34,10 +34,14 @@ class GameRules(Rules[State]):
             payoffs_unmentioned=all(ending.kind != "payoff" for ending in game.endings),
             hidden=game.view is not None,
             estimate=game.estimate is not None,
-            symmetry=bool(game.symmetries),
+            symmetry=bool(game.symmetries or game.group),
+            swaps=bool(game.swaps),
+            earning=game.earned is not None,
         )
         self._program = compile_game(game)
-        self._names_repeat = len({rule.name for rule in game.moves}) < len(game.moves)
+        self._names_repeat = len({rule.name for rule in game.moves}) < len(game.moves) or any(
+            rule.notation for rule in game.moves
+        )
 
     def node(self, state: State) -> Node:
         program, player = self._program, state[0]
@@ -78,6 +82,12 @@ class GameRules(Rules[State]):
             return super().canonical(state)
         return min([image(state) for image in self._images])
 
+    def orbit(self, state: State) -> Hashable:
+        return min([image(state) for image in (*self._images, *self._exchanges)])
+
+    def without_earnings(self, state: State) -> tuple[State, Sequence[int]]:
+        return (*state[:-1], (0,) * len(self.players)), state[-1]
+
     def show(self, state: State) -> str:
         return self._display.text(state)
 
@@ -112,9 +122,12 @@ class GameRules(Rules[State]):
     def as_term(self, state: State) -> str:
         return state_term(self.game, state)
 
-    def mirrors(self) -> list[tuple[Location, Callable[[State], State]]]:
-        """Each `symmetry` line, with what it makes of a state."""
-        return [(each.at.location(), mirror(self.game, each.permutation)) for each in self.game.symmetries]
+    def mirrors(self) -> list[tuple[Location, Callable[[State], State], Mapping[int, int]]]:
+        """Each declared symmetry, with what it makes of a state and of the players."""
+        return [
+            (each.at.location(), mirror(self.game, each.permutation), each.permutation.get("Player", {}))
+            for each in (*self.game.symmetries, *self.game.swaps)
+        ]
 
     def unused(self, states: Sequence[State]) -> list[str]:
         """A sentence for each rule that fires in none of the reachable states."""
@@ -153,6 +166,10 @@ class GameRules(Rules[State]):
     @cached_property
     def _images(self) -> list[Callable[[State], State]]:
         return [imager(self.game, permutation) for permutation in ({}, *self.game.group)]
+
+    @cached_property
+    def _exchanges(self) -> list[Callable[[State], State]]:
+        return [imager(self.game, permutation) for permutation in self.game.exchanges]
 
     @cached_property
     def _binding(self) -> Program:

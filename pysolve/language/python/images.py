@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ..tree import Game, Permutation, Variable
-from ..types import Value
+from ..tree import Domain, Game, Permutation, Variable
+from ..types import BagType, SetType, TupleType, Type, Value
 from ..values import mapping_of, needs_order_key, order_key
 from .program import State
 
@@ -37,18 +37,31 @@ def _entry_imager(variable: Variable, permutation: Permutation, image: _Imager) 
 
 
 def _playable_cell(variable: Variable, permutation: Permutation) -> _Imager:
-    get = mapping_of(variable.domain, permutation).get
-    if variable.holds == "one":
+    image = _value_imager(variable.domain, permutation)
+    return image if variable.holds == "one" else _collection_imager(variable.type, image)
+
+
+def _collection_imager(of: Type, image: _Imager) -> _Imager:
+    if isinstance(of, SetType):
+        return lambda items: frozenset(map(image, items))
+    if isinstance(of, BagType):
+        return lambda items: tuple(sorted(map(image, items), key=order_key))
+    return lambda items: tuple(map(image, items))
+
+
+def _value_imager(domain: Domain, permutation: Permutation) -> _Imager:
+    inner = [_value_imager(part, permutation) for part in domain.inner]
+    if not inner:
+        get = mapping_of(domain, permutation).get
         return lambda value: get(value, value)
-    if variable.holds == "set":
-        return lambda items: frozenset(map(get, items, items))
-    return lambda items: tuple(sorted(map(get, items, items), key=order_key))
+    if isinstance(domain.type, TupleType):
+        return lambda parts: tuple([image(part) for image, part in zip(inner, parts, strict=True)])
+    return _collection_imager(domain.type, inner[0])
 
 
 def _sortable_cell(variable: Variable, permutation: Permutation) -> _Imager:
+    if variable.holds in ("one", "list") or variable.domain.inner or needs_order_key(variable.domain.type):
+        playable = _playable_cell(variable, permutation)
+        return lambda value: order_key(playable(value))
     get = mapping_of(variable.domain, permutation).get
-    if variable.holds == "one":
-        return lambda value: order_key(get(value, value))
-    if needs_order_key(variable.domain.type):
-        return lambda items: tuple(sorted(map(order_key, map(get, items, items))))
     return lambda items: tuple(sorted(map(get, items, items)))

@@ -10,7 +10,7 @@ from pysolve.model.moves import Move
 from ..inspection import assigned, bound, schedule
 from ..tree import Assign, Binder, Block, Branch, Ending, Formula, Game, Let, Loop, Rule
 from ..types import BagType, Value
-from ..values import move_name
+from ..values import move_name, spelt, written_move
 from .expressions import Coder
 
 State = tuple[Value, ...]
@@ -30,7 +30,12 @@ class Program:
 
 
 def _namer(rule: Rule) -> Callable[..., Move]:
-    return lru_cache(maxsize=_REMEMBERED_NAMES)(lambda *arguments: move_name(rule, arguments))
+    def name(*values: Value) -> Move:
+        if not rule.notation:
+            return move_name(rule, values)
+        return written_move("".join(map(spelt, values, (part.type for part in rule.notation))))
+
+    return lru_cache(maxsize=_REMEMBERED_NAMES)(name)
 
 
 def compile_game(game: Game, with_bindings: bool = False) -> Program:
@@ -100,9 +105,18 @@ class _Writer:
             lines += _indented(written, depth)
         given = [*self._variables, me, you, *self._locals(rule.binders)]
         body = coder.define(given, self._body(rule.body, me if by_chance else you))
-        name = f"{coder.constant(_namer(rule))}({', '.join(arguments)})"
+        naming = map(coder.code, rule.notation) if rule.notation else arguments
         binding = f", {coder.constant(rule)}, [{', '.join(arguments)}]" * self._with_bindings
-        lines += _indented([f"found.append(({name}, {body}({', '.join(given)}){binding}))"], len(arguments))
+        made = [
+            f"name = {coder.constant(_namer(rule))}({', '.join(naming)})",
+            f"result = {body}({', '.join(given)})",
+        ]
+        test = "True"
+        if rule.result_test:
+            test = (
+                coder.define(["state"], [self._unpack, f"return {coder.code(rule.result_test)}"]) + "(result)"
+            )
+        lines += _indented([*made, f"if {test}: found.append((name, result{binding}))"], len(arguments))
         return coder.define(["state", "found"], lines)
 
     def _locals(self, binders: Sequence[Binder]) -> list[str]:
@@ -146,11 +160,13 @@ class _Writer:
         coder, variable = self.coder, assign.variable
         yield f"value = {coder.code(assign.value)}"
         check = f"check({coder.constant(variable)}, value, {coder.constant(assign.at)})"
-        if variable.holds == "bag":
+        if variable.holds in ("bag", "list"):
             yield check
+        elif variable.domain.is_whole_type:
+            pass
         elif variable.holds == "set":
             yield f"if not value <= {coder.constant(variable.domain.as_set)}: {check}"
-        elif not variable.domain.is_whole_type:
+        else:
             yield f"if value not in {coder.constant(variable.domain.members)}: {check}"
         also = "following = " if variable is self.game.turn else ""
         yield f"{also}{coder.cell(variable, assign.indices, assign.at)} = value"

@@ -52,8 +52,10 @@ class Offsets(dict[Value, int]):
 def misfit(variable: Variable, value: Value) -> str | None:
     """Why a variable cannot hold this value, if it cannot."""
     domain = variable.domain
-    if variable.holds == "bag" and len(value) > variable.capacity:
+    if variable.holds in ("bag", "list") and len(value) > variable.capacity:
         return f"would hold {len(value)} elements, but has room for {variable.capacity}"
+    if domain.inner:
+        return None
     outside = [
         item for item in ((value,) if variable.holds == "one" else value) if item not in domain.members
     ]
@@ -81,6 +83,40 @@ def bounded(value: Value, at: At) -> Value:
     if abs(value) > MAX_INTEGER:
         raise TooLarge("this number is past the limit of 10^18", at.location(), "use smaller numbers")
     return value
+
+
+def power(base: int, exponent: int, op: Op) -> int:
+    if exponent < 0:
+        raise RuleError(f"the exponent {exponent} is negative", op.at.location(), "numbers are whole")
+    # Any larger exponent is as surely past the limit, and would take long to say so.
+    result: int = bounded(base ** min(exponent, 64 + exponent % 2), op.at)
+    return result
+
+
+def lookup(table: frozenset[Value], key: Value, op: Op) -> Value:
+    found = _neighbours(table).get(key, ())
+    if len(found) != 1:
+        message = f"this table has {len(found) or 'no'} values for {brief(key, op.operands[1].type)}"
+        hint = "a key needs exactly one; test it first, with `and` or `if`"
+        raise RuleError(message.replace("no values", "no value", 1), op.at.location(), hint)
+    return found[0]
+
+
+def item(items: Sequence[Value], place: int, op: Op) -> Value:
+    if not 1 <= place <= len(items):
+        raise _outside(items, f"item {place}", op)
+    return items[place - 1]
+
+
+def stretch(items: Sequence[Value], first: int, last: int, op: Op) -> Sequence[Value]:
+    if not 1 <= first <= last + 1 <= len(items) + 1:
+        raise _outside(items, f"items {first}..{last}", op)
+    return items[first - 1 : last]
+
+
+def _outside(items: Sequence[Value], wanted: str, op: Op) -> RuleError:
+    hint = "items are counted from 1; test count(...) first, with `and` or `if`"
+    return RuleError(f"{brief(items, op.operands[0].type)} has no {wanted}", op.at.location(), hint)
 
 
 def filled(elements: Collection[Value], op: Op) -> Collection[Value]:
@@ -153,7 +189,7 @@ def reach(seeds: frozenset[Value], links: frozenset[Value], within: frozenset[Va
     return frozenset(found)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def _neighbours(links: Iterable[Value]) -> dict[Value, list[Value]]:
     neighbours: dict[Value, list[Value]] = {}
     for start, end in links:
