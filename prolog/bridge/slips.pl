@@ -3,12 +3,12 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [member/2, nth0/3, reverse/2]).
+:- use_module(library(lists), [last/2, member/2, nth0/3, reverse/2]).
 :- use_module(library(occurs), [contains_var/2, sub_term/2]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module('../games/contract', [by_rules/1, player/2, provider/2]).
+:- use_module('../games/contract', [by_rules/1, contract_predicate/1, player/2, provider/2]).
 :- use_module('../games/faults', []).
-:- use_module('../loading/program', [program_module/1]).
+:- use_module('../loading/program', [body_goal/2, program_module/1]).
 :- use_module('../loading/trial', [bounded/2, undoing/1]).
 :- use_module(clause_text, [written_goal/5]).
 :- use_module(wire, [text_position/2]).
@@ -20,17 +20,20 @@ watched as it runs. A site is Clause-Path, where Path leads back from a goal
 to the clause's body.
 */
 
-:- thread_local noticed/4, commits/2, matched/1, skipping/1.
+:- thread_local noticed/4, commits/2, matched/1, skipping/1, got_to/3, succeeded/1, watched/1.
 
 %!  slips(+Texts, -Slips) is det.
 %
 %   Each slip is [Kind, Message, Hint, File, Line, Index], where Index says
-%   which of the positions shows it.
+%   which of the positions shows it. The kind `unused` holds only for these
+%   positions.
 
 slips(Texts, Slips) :-
-    forall(member(Fact, [noticed(_, _, _, _), commits(_, _), matched(_), skipping(_)]), retractall(Fact)),
+    forall(member(Fact, [noticed(_, _, _, _), commits(_, _), matched(_), got_to(_, _, _), succeeded(_), watched(_)]),
+           retractall(Fact)),
     findall(Index-State, ( nth0(Index, Texts, Text), text_position(Text, at(_, State, _)) ), States),
-    undoing(( within_allowance(member(Index-State, States), watch(Index, State)),
+    undoing(( within_allowance(member(Index-State, States), ( watch(Index, State), assertz(watched(Index)) )),
+              look_for_failures(States),
               look_for_hidden_moves(States) )),
     findall([Kind, Message, Hint, File, Line, Index],
             ( noticed(Kind, Site, Index, Detail),
@@ -49,6 +52,8 @@ within_allowance(Generator, Goal) :-
 
 words(unbound, Goal, "`~s` runs before its variables have values, so it cannot test each of them", [Goal],
       "move it after the goals that bind its variables").
+words(fails(Predicate), Goal, "a clause of ~q never succeeds in this game: it always fails at `~s`", [Predicate, Goal],
+      "").
 words(hides(Move), Goal, "`~s` hides the move ~s: Prolog stops at the first answer, and never lists that one",
       [Goal, Text], "a rule for moves must give every move on backtracking, so remove the cut or the once") :-
     games_faults:brief(Move, Text).
@@ -95,7 +100,10 @@ built(Site, Term) :-
 solve(Goal, _, _, _) :- var(Goal), !, throw(error(instantiation_error, _)).
 solve((A, B), Site, Later, Scope) :- !,
     part(1, A, Site, (B, Later), Scope),
-    part(2, B, Site, Later, Scope).
+    inside(2, Site, Rest),
+    arg(3, Scope, Run),
+    progress(Rest, Run),
+    solve(B, Rest, Later, Scope).
 solve((Either ; Or), Site, Later, Scope) :- !,
     (   nonvar(Either), Either = (If -> Then)
     ->  inside(1, Site, Inner),
@@ -142,7 +150,9 @@ solve(Goal, _, Later, scope(Module, _, Run)) :-
         clause(Home:Head, Body, Clause),
         built(Clause-[], head),
         Head = Goal,
-        solve(Body, Clause-[], Later, scope(Home, Choice, Run))
+        progress(Clause-[], Run),
+        solve(Body, Clause-[], Later, scope(Home, Choice, Run)),
+        ( succeeded(Clause) -> true ; assertz(succeeded(Clause)) )
     ;   call(Module:Goal)
     ).
 
@@ -161,6 +171,28 @@ readable(Module:Goal, Home) :-
     predicate_property(Module:Goal, implementation_module(Home)),
     program_module(Home),
     \+ ( member(Property, [tabled, ssu, transparent, foreign]), predicate_property(Home:Goal, Property) ).
+
+% The rest of the clause from this site has been called.
+progress(Clause-Back, Index-_) :-
+    ( ( got_to(Clause, Back, _) ; memberchk(1, Back) ) -> true ; assertz(got_to(Clause, Back, Index)) ).
+
+% The clauses of the contract itself are left to unused_clauses/2, which sees every position of a larger game.
+look_for_failures(States) :-
+    forall(( forall(member(Each-_, States), watched(Each)),
+             got_to(Clause, [], _),
+             \+ succeeded(Clause),
+             clause_property(Clause, predicate(Module:Name/Arity)),
+             \+ contract_predicate(Name/Arity),
+             clause(Module:_, Body, Clause),
+             \+ ( body_goal(Body, Goal), functor(Goal, Called, _, _), memberchk(Called, [Name, fail, false]) ),
+             findall(Back-Index, ( got_to(Clause, Back, Index), reverse(Back, Path), along(Path, Body, _) ), Reached),
+             last(Reached, Furthest-First),
+             along(Furthest, Body, Rest) ),
+           ( Rest = (_, _) -> notice(unused, Clause-[1|Furthest], First, fails(Name/Arity))
+           ; notice(unused, Clause-Furthest, First, fails(Name/Arity)) )).
+
+along([], Rest, Rest).
+along([2|Path], (_, Body), Rest) :- along(Path, Body, Rest).
 
 commit(Site, Index) :-
     \+ skipping(Site),

@@ -34,6 +34,6 @@ successors(Position, Successors) :-
     ;   Successors = []
     ).
 
-concern(Visits, Concern) :- plays_past_a_win(moves/2, Visits, Concern).
+concern(Visits, Concern) :- max_min_concern(moves/2, Visits, Concern).
 
 confirm(Visits) :- confirm_max_min(moves/2, Visits).

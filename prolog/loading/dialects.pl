@@ -73,7 +73,9 @@ library_directive(Directive, Replacement) :-
     ( Directive = use_module(Spec), Wanted = all ; Directive = use_module(Spec, Wanted), is_list(Wanted) ),
     ground(Spec),
     Spec = library(Name),
-    memberchk(Name, [between, file_systems, lists, ordsets, samsort, sets, system, terms, timeout, types]),
+    memberchk(Name, [ between, file_systems, lists, ordsets, samsort, sets, system, terms, timeout, types,
+                      % These have no emulation, so a rule that calls them is an error.
+                      avl, bags, codesio, logarr, mutarray, mutdict, queues, trees, wgraphs ]),
     assertz(asked_for(Name)),
     (   \+ exists_source(Spec)
     ->  Replacement = []

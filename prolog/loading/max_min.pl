@@ -5,6 +5,7 @@
             marked_terminal/1,          % +Position
             start/1,                    % -Position
             has_start/0,
+            max_min_concern/3,          % +Generator, +Visits, -Concern
             plays_past_a_win/3,         % +Generator, +Visits, -Concern
             confirm_max_min/2           % +Generator, +Visits
           ]).
@@ -14,6 +15,7 @@
 :- use_module('../games/numbers', [exact/2]).
 :- use_module(host, [blame/3, blame/4, ending_name/1, first/2, has/1, holds/1, host/1, theirs/1]).
 :- use_module(program, [reached/3, reaches/3]).
+:- use_module(reading, [unread_by/4]).
 :- use_module(start_up, [prints/1]).
 :- use_module(trial, [bounded/2, undoing/1]).
 
@@ -80,6 +82,21 @@ has_start :-
 
 start(Position) :-
     ( has(initial/1) -> theirs(initial(Position)) ; theirs(initial_state(Position)) ).
+
+%!  max_min_concern(+Generator, +Visits, -Concern) is nondet.
+%
+%   A sign, short of proof, that play goes on where the file means it to stop.
+
+max_min_concern(Generator, Visits, Concern) :-
+    Visits = [_|_],
+    (   plays_past_a_win(Generator, Visits, Concern)
+    ;   host(Module),
+        Rules = [Generator, staticval/2, utility/2, terminal/1, max_to_move/1, min_to_move/1, initial/1],
+        unread_by(Module, Rules, Visits, Concern),
+        % A test for whose turn it is holds in every other position, and ends nothing.
+        Concern = warning(_, Home:Name/Arity),
+        \+ ( member(Turn, [max_to_move/1, min_to_move/1]), reached(Home, Name/Arity, _:Turn) )
+    ).
 
 %!  plays_past_a_win(+Generator, +Visits, -Concern) is semidet.
 %

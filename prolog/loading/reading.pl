@@ -1,5 +1,6 @@
 :- module(loading_reading,
           [ misreading/3,               % +Module, +Start, -Concern
+            unread_by/4,                % +Module, +Rules, +Visits, -Concern
             sampled/2                   % +State, -Visits
           ]).
 :- set_module(base(system)).
@@ -24,15 +25,30 @@ None is sure, so each concern is warning(Text, Predicate).
 misreading(Module, Start, Concern) :-
     start_state(Start, State),
     (   no_first_move(Start, State, Concern)
-    ;   findall(Predicate, unused(Module, Predicate), Unused),
+    ;   findall(Source:Name/Arity, ( provider(Name, Source:Head), functor(Head, Name, Arity) ), Rules),
+        findall(Predicate, unused(Module, Rules, Predicate), Unused),
         Unused \== [],
         sampled(State, Visits),
-        statistics(inferences, Before),
-        limit(3, ( member(Predicate, Unused),
-                   statistics(inferences, Now),
-                   Now - Before < 3_000_000,
-                   once(unread_ending(Predicate, Visits, Concern)) ))
+        ( defined(ending) -> Ends = declared ; Ends = by_default ),
+        unread_among(Unused, Ends, Visits, Concern)
     ).
+
+%!  unread_by(+Module, +Rules, +Visits, -Concern) is nondet.
+%
+%   For a convention whose games end where the moves do. Rules lists the
+%   Name/Arity that it may call, the generator of moves first.
+
+unread_by(Module, [Generator|Others], Visits, Concern) :-
+    findall(Module:Rule, member(Rule, [Generator|Others]), Rules),
+    findall(Home:Name, ( unused(Module, Rules, Home:Name), \+ reached(Home, Name, _:Generator) ), Unused),
+    unread_among(Unused, with(Generator), Visits, Concern).
+
+unread_among(Unused, Ends, Visits, Concern) :-
+    statistics(inferences, Before),
+    limit(3, ( member(Predicate, Unused),
+               statistics(inferences, Now),
+               Now - Before < 3_000_000,
+               once(unread_ending(Predicate, Ends, Visits, Concern)) )).
 
 start_state(given(State), State).
 start_state(none, State) :-
@@ -78,8 +94,8 @@ stuck(State) :-
                     200_000)).
 
 % A predicate that the rules never call, and that can be tried without harm.
-unused(Module, Home:Name/Arity) :-
-    findall(Used, ( provider(_, Source:Head), functor(Head, Root, Count), reached(Source, Root/Count, Used) ), Called),
+unused(Module, Rules, Home:Name/Arity) :-
+    findall(Used, ( member(Source:Rule, Rules), reached(Source, Rule, Used) ), Called),
     findall(Other, ( program_module(Other), Other \== Module ), Others),
     member(Home, [Module|Others]),
     setof(Indicator, own_predicate(Home, Indicator), Own),
@@ -89,22 +105,23 @@ unused(Module, Home:Name/Arity) :-
     \+ contract_predicate(Name/Arity),
     \+ memberchk(Name, [initial_state, initialize, initialise, init, start]),
     functor(Goal, Name, Arity),
-    predicate_property(Home:Goal, line_count(_)),
+    % Tabling and loops make predicates of their own.
+    \+ ( member(Mark, [$, ' ', '__']), sub_atom(Name, _, _, _, Mark) ),
     harmless(Home, Goal).
 
-unread_ending(Module:Name/Arity, Visits, warning(Text, Module:Name/Arity)) :-
+unread_ending(Module:Name/Arity, Ends, Visits, warning(Text, Module:Name/Arity)) :-
     functor(Head, Name, Arity),
     Visits = [Start-_|_],
     arg(_, Head, Part),
     aspect(Start, Aspect),
     Whole = test(Aspect, Part, Module:Head),
     (   searches(Module, Head)
-    ->  \+ defined(ending),
+    ->  Ends == by_default,
         Test = test(Aspect, Part, loading_reading:base_case(Module:Head))
     ;   Test = Whole
     ),
     catch(( partition(visit_passes(Test), Visits, Marked, [_|_]),
-            suspect(Test, Start, Marked, Visits, Example, Effect) ),
+            suspect(Ends, Test, Start, Marked, Visits, Example, Effect) ),
           undecided, fail),
     \+ catch(tells_who_wins(Whole, Visits), undecided, fail),
     games_faults:brief(Example, Shown),
@@ -150,9 +167,13 @@ passes(Test, State) :-
     ;   throw(undecided)
     ).
 
-suspect(Test, Start, Marked, Visits, Example, Effect) :-
+suspect(Ends, Test, Start, Marked, Visits, Example, Effect) :-
     include(in_play, Marked, Playing),
-    (   defined(ending)
+    (   Ends = with(Generator)
+    ->  \+ passes(Test, Start),
+        Playing = [Example-_|_],
+        format(string(Effect), "If that ends the game, make ~q fail there: as it is, play goes on", [Generator])
+    ;   Ends == declared
     ->  \+ passes(Test, Start),
         Playing = [Example-_|_],
         forall(( member(_-turn(_, Moves), Playing), member(_-at(_, Next, _), Moves) ), passes(Test, Next)),

@@ -38,6 +38,7 @@ take_rules(Module, Convention, Start, Taken, Concerns) :-
         findall(Concern,
                 (   randomness(Host, Predicates, played(Visits), Concern)
                 ;   current_predicate(Adapter:concern/2), Adapter:concern(Visits, Concern)
+                ;   Wanted \== guess, overruled(Adapter, Visits, Concern)
                 ;   passed_over(Module, Host, Predicates, Concern)
                 ),
                 Concerns),
@@ -62,6 +63,13 @@ wraps(Module, Other) :-
 own_moves(Module, Moves) :-
     member(Moves, [move/3, move/2, chance/4, choice/3]),
     own_predicate(Module, Moves).
+
+% What would have refused a guess is still worth saying when the user names the convention.
+overruled(Adapter, Visits, warning(Text, Predicate)) :-
+    current_predicate(Adapter:confirm/1),
+    Visits = [_|_],
+    catch(( Adapter:confirm(Visits), fail ), error(game_fault(Fault, _), _), true),
+    wording(Fault, Predicate, Text, _).
 
 % The file also has a game in our contract, which the convention leaves unread.
 passed_over(Module, Host, Predicates, warning(Text, Module:Moves)) :-

@@ -10,17 +10,21 @@
 
 /** <module> Naming a left recursion before it fills the memory
 
-The text shows which predicates may call themselves before they do anything
-else. That is harmless if only their first answers are wanted, so each is
+The text shows which predicates may call themselves before they do more than
+look up facts. That is harmless if only their first answers are wanted, so each is
 watched, and is at fault only once the same call is nested very deeply.
 */
 
 :- dynamic opens_with/4.
 
-games_faults:words(left_recursion(Name/Arity, _), none,
-                   "~q is left-recursive: it calls itself with the same arguments, without end", [Name/Arity], Hint) :-
-    format(string(Hint), "put a goal that makes progress before the recursive call, or write `:- table ~q.` above it",
-           [Name/Arity]).
+games_faults:words(left_recursion(Name/Arity, Clause), none,
+                   "~q ~s: it calls itself with the same arguments, without end", [Name/Arity, Kind], Hint) :-
+    clause_property(Clause, module(Module)),
+    (   clause(Module:_, (First, _), Clause), looks_up(Module, First)
+    ->  Kind-Remedy = "goes round a cycle"-"keep a list of what has been visited"
+    ;   Kind-Remedy = "is left-recursive"-"put a goal that makes progress before the recursive call"
+    ),
+    format(string(Hint), "~s, or write `:- table ~q.` above it", [Remedy, Name/Arity]).
 
 %!  guard_left_recursion is det.
 %
@@ -38,7 +42,7 @@ opening(Module:Name/Arity, Home:Called/Count, Clause, Builds) :-
     program_clause(Module:Head, Body, Clause),
     Body \== true,
     \+ predicate_property(Module:Head, tabled),
-    first_goal(Body, Goal),
+    first_goal(Module, Body, Goal),
     functor(Goal, Called, Count),
     current_predicate(Module:Called/Count),
     predicate_property(Module:Goal, implementation_module(Home)),
@@ -47,11 +51,20 @@ opening(Module:Name/Arity, Home:Called/Count, Clause, Builds) :-
     functor(Head, Name, Arity),
     ( builds(Head, Body) -> Builds = true ; Builds = false ).
 
-first_goal(Body, _) :- \+ callable(Body), !, fail.
-first_goal((A, B), Goal) :- !, ( only_tests(A) -> first_goal(B, Goal) ; first_goal(A, Goal) ).
-first_goal((A ; B), Goal) :- !, ( first_goal(A, Goal) ; first_goal(B, Goal) ).
-first_goal(Body, Goal) :- member(Body, [(A -> _), \+ A, not(A), once(A)]), !, first_goal(A, Goal).
-first_goal(Goal, Goal).
+first_goal(_, Body, _) :- \+ callable(Body), !, fail.
+first_goal(Module, (A, B), Goal) :-
+    !,
+    ( ( only_tests(A) ; looks_up(Module, A) ) -> first_goal(Module, B, Goal) ; first_goal(Module, A, Goal) ).
+first_goal(Module, (A ; B), Goal) :- !, ( first_goal(Module, A, Goal) ; first_goal(Module, B, Goal) ).
+first_goal(Module, Body, Goal) :- member(Body, [(A -> _), \+ A, not(A), once(A)]), !, first_goal(Module, A, Goal).
+first_goal(_, Goal, Goal).
+
+looks_up(Module, Goal) :-
+    callable(Goal),
+    % Asking by name does not autoload a library's predicate, which a convention may yet define.
+    functor(Goal, Name, Arity, _),
+    current_predicate(Module:Name/Arity),
+    predicate_property(Module:Goal, number_of_rules(0)).
 
 only_tests(Goal) :-
     callable(Goal),

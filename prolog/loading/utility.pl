@@ -26,7 +26,7 @@ ending(Position, Ending) :-
 
 estimate(Position, Player, Value) :- worth(Position, Player, Value).
 
-concern(Visits, Concern) :- plays_past_a_win(move/2, Visits, Concern).
+concern(Visits, Concern) :- max_min_concern(move/2, Visits, Concern).
 
 % A utility that most positions lack marks an ending, so the moves must stop there.
 confirm(Visits) :-

@@ -193,9 +193,11 @@ class _Checker:
         """In the first positions, which give the shortest plays, and in some spread over the rest."""
         places = self.survey.places
         later = places[_SLIP_CHECKS :: len(places) // _SLIP_CHECKS + 1]
+        whole = self.survey.complete and self.survey.start.parent is None and len(places) <= _SLIP_CHECKS
         self.slips = [
             Problem(kind, slip.message, tuple(map(Move, slip.moves or ())), slip.location, slip.hint)
             for kind, slip in self.inspector.slips(places[:_SLIP_CHECKS] + later)
+            if kind != "unused" or whole
         ]
 
     def _inspect_plays(self) -> None:

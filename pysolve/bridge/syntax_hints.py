@@ -51,4 +51,4 @@ def _pasted(character: str) -> str:
     plain = next((plain for like, plain in _PASTED.items() if character in like), None)
     plain = plain or unicodedata.normalize("NFKC", character).strip()
     remedy = f"type {plain} instead" if plain and plain.isascii() else "remove it"
-    return f"this line holds a {name} (U+{ord(character):04X}), as pasted text often does: {remedy}"
+    return f"this line holds the {name} (U+{ord(character):04X}), as pasted text often does: {remedy}"

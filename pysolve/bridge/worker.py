@@ -24,6 +24,7 @@ from pysolve.model.source import Source, read_source
 
 Request = tuple[str, str, Sequence[Any]]
 _ERRORS = {"input": InputError, "rule": RuleError, "refusal": NotApplicable, "engine": EngineError}
+_UNDEFINED = "define it, or declare it dynamic if it is meant to be false until something is asserted"
 
 
 class Worker:
@@ -83,7 +84,7 @@ class Worker:
         location = self._location(report.get("file"), report.get("line"), report.get("column"))
         hint = report.get("hint") or None
         if "missing" in report:
-            hint = did_you_mean(report["missing"], report["known"]) or "define it, or declare it dynamic"
+            hint = did_you_mean(report["missing"], report["known"]) or _UNDEFINED
         elif message.startswith("syntax error"):
             hint = syntax_hint(location.text if location else "")
         if self._origin and report["kind"] == "rule":

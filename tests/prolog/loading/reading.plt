@@ -18,7 +18,7 @@ tree:staticval(Position, Value) :- ( memberchk(Position, [b, c]) -> Value = 1 ; 
 :- begin_tests(reading).
 :- use_module('../../../prolog/loading/dialects').
 :- use_module('../../../prolog/loading/host', [set_host/1]).
-:- use_module('../../../prolog/loading/max_min', [plays_past_a_win/3]).
+:- use_module('../../../prolog/loading/max_min', [max_min_concern/3, plays_past_a_win/3]).
 :- use_module('../../../prolog/loading/reading').
 :- use_module('../../../prolog/loading/recursion').
 :- use_module('../../../prolog/loading/trial', [trial_opening/3]).
@@ -29,6 +29,10 @@ test(an_unread_ending, true(memberchk(warning(_, rules:fim/1), Concerns))) :-
     findall(Concern, misreading(rules, none, Concern), Concerns).
 test(play_past_a_win, Blamed == tree:staticval/2) :-
     set_host(tree), plays_past_a_win(moves/2, [a-turn(0, []), b-turn(1, []), c-end([1, -1], 1)], warning(_, Blamed)).
+
+test(no_plays_no_concern, fail) :- max_min_concern(moves/2, [], _).
+test(an_ending_that_a_convention_leaves_unread, true(memberchk(warning(_, rules:fim/1), Concerns))) :-
+    sampled(4, Visits), findall(Concern, unread_by(rules, [move/2], Visits, Concern), Concerns).
 
 test(left_recursion, error(game_fault(left_recursion(spin/1, _), _))) :- guard_left_recursion, rules:spin(_).
 test(a_generator_may_nest, N == 600) :- guard_left_recursion, once(( rules:nat(N), N >= 600 )).
