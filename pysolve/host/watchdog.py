@@ -25,7 +25,7 @@ _GRACE_AT_WORK, _GRACE_ASLEEP = 0.2, 1.5
 # An import or a clean-up is left to finish, unless it takes this long.
 _GRACE_WHEN_DELICATE = 5.0
 _IMPORT = "_find_and_load"
-_DELICATE = {_IMPORT, "__enter__", "__exit__", "__del__", "close", "stop"}
+_DELICATE = {_IMPORT, "__enter__", "__exit__", "__del__", "close", "stop", "weakref", "_weakrefset"}
 
 
 class Overrun(BaseException):
@@ -105,9 +105,9 @@ def _look(watch: Watch, used: int) -> None:
 
 
 def _calls_inside(watch: Watch) -> set[str]:
-    """The functions that its thread is running, apart from those that were running when it began."""
-    frames = _stack(sys._current_frames().get(watch.thread))
-    return {frame.f_code.co_name for frame in frames if frame not in watch.outside}
+    """The functions that its thread has entered since it began and not left, and their modules."""
+    frames = set(_stack(sys._current_frames().get(watch.thread))) - watch.outside
+    return {name for frame in frames for name in (frame.f_code.co_name, frame.f_globals.get("__name__", ""))}
 
 
 def _stack(frame: FrameType | None) -> Iterator[FrameType]:
