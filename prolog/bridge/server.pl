@@ -21,17 +21,22 @@ taken_bounds/1.
 
 %!  serve(+InputDescriptor, +OutputDescriptor) is det.
 %
-%   Returns at the end of the input.
+%   Returns at the end of the input, and may then be called again.
 
 serve(InputDescriptor, OutputDescriptor) :-
-    open_descriptor(InputDescriptor, read, In),
+    ( channel(_) -> true ; begin(OutputDescriptor) ),
+    setup_call_cleanup(open_descriptor(InputDescriptor, read, In), respond_to_all(In), close(In)).
+
+begin(OutputDescriptor) :-
     open_descriptor(OutputDescriptor, write, Out),
     assertz(channel(Out)),
     set_prolog_flag(debug_on_error, false),
     set_prolog_flag(encoding, utf8),
     % Searches make much garbage and keep little, so collect it less often.
     set_prolog_stack(global, min_free(262144)),
-    at_halt(report_halt),
+    at_halt(report_halt).
+
+respond_to_all(In) :-
     repeat,
     read_term(In, Request, [double_quotes(string), module(bridge_server)]),
     (   Request == end_of_file

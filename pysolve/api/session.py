@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
-from pysolve.bridge.installation import find_prolog
 from pysolve.bridge.prolog_rules import PrologRules
+from pysolve.bridge.transport import require_prolog
 from pysolve.host.locks import PatientLock
 from pysolve.host.watchdog import Overrun
 from pysolve.model.definition import Definition, Setup
@@ -57,7 +57,7 @@ class Session:
     @cached_property
     def _no_prolog(self) -> str | None:
         try:
-            find_prolog()
+            require_prolog()
         except EngineError as error:
             return error.message
         return None

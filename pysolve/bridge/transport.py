@@ -1,4 +1,4 @@
-"""How requests reach prolog/bridge/server.pl: through pyswip, or through plain `swipl`."""
+"""How requests reach prolog/bridge/server.pl: through pyswip, through plain `swipl`, or in this process."""
 
 import os
 from collections.abc import Callable
@@ -72,10 +72,20 @@ def _swipl(_: Installation) -> Transport:
 # In order of preference.
 TRANSPORTS: dict[str, Callable[[Installation], Transport]] = {"pyswip": _pyswip, "swipl": _swipl}
 _working: dict[Installation, str] = {}
+# A host that starts no process, such as a browser, puts its own Prolog here.
+embedded: Callable[[], Transport] | None = None
+
+
+def require_prolog() -> None:
+    """Raises EngineError if there is none to connect to."""
+    if embedded is None:
+        find_prolog()
 
 
 def connect() -> Transport:
     """A new Prolog, by the transport that PYSOLVE_TRANSPORT names, or else by the first that answers."""
+    if embedded:
+        return embedded()
     prolog = find_prolog()
     if chosen := os.environ.get("PYSOLVE_TRANSPORT"):
         if chosen not in TRANSPORTS:

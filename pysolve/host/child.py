@@ -12,7 +12,7 @@ from contextlib import suppress
 from pysolve.host.launch import Launch
 from pysolve.host.machine import resident_bytes
 from pysolve.model.errors import EngineError
-from pysolve.model.limits import Budget
+from pysolve.model.limits import Budget, budget
 
 if sys.platform == "win32":
     from pysolve.host.windows import Pipes, readable
@@ -20,6 +20,8 @@ else:
     from pysolve.host.posix import Pipes, readable
 
 _POLL_SECONDS = 0.05
+_LONGEST_TOOL_SECONDS = 86_400
+_QUOTED_LINES = 4
 
 
 class Child:
@@ -104,6 +106,21 @@ def printed_by(command: Sequence[str], environment: Mapping[str, str]) -> str:
     except (OSError, subprocess.TimeoutExpired):
         return ""
     return os.fsdecode(done.stdout)
+
+
+def run_tool(command: Sequence[str], hint: str) -> None:
+    """Run another program to its end, within the time limit."""
+    limits = budget()
+    seconds = min(limits.seconds_left(), _LONGEST_TOOL_SECONDS)
+    try:
+        done = subprocess.run(command, input=b"", capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        raise limits.out_of_time() from None
+    except OSError as error:
+        raise EngineError(f"cannot start {command[0]}: {error.strerror}", hint=hint) from None
+    if done.returncode:
+        said = os.fsdecode(done.stderr).strip().splitlines()[:_QUOTED_LINES]
+        raise EngineError("\n".join([f"{command[0]} failed", *said]), hint=hint)
 
 
 def _stop(pipes: Pipes) -> None:

@@ -20,6 +20,7 @@ ADVANCE = 0.62
 _LEADING = 1.25
 _SHAPE = 28
 _CELL = 13
+_PIECE = 5.6
 _GAP = 10
 _MARGIN = 14
 _MIN_WIDTH = 720
@@ -39,10 +40,12 @@ class Text:
 
 @dataclass
 class Stroke:
-    """A line through the points. A shape is closed, and a circle fills the box of its two points."""
+    """A line through the points. A shape is closed, and a circle or a piece fills the box of two points."""
 
-    role: Literal["edge", "strike", "shape", "circle", "grid"]
+    role: Literal["edge", "strike", "shape", "circle", "grid", "piece"]
     points: list[Point]
+    # What a piece is marked with.
+    mark: str = ""
 
 
 @dataclass
@@ -250,5 +253,9 @@ class _Drafter:
             self._figure.strokes.append(Stroke("grid", [(-side, y), (side, y)]))
         for down, row in enumerate(rows):
             for index, mark in enumerate(row):
-                self._write(Text("cell", mark, (index + 0.5) * cell - side, top + (down + 0.5) * _CELL))
+                x, y = (index + 0.5) * cell - side, top + (down + 0.5) * _CELL
+                if len(mark) == 1 and mark.isalpha():
+                    corners = [(x - _PIECE, y - _PIECE), (x + _PIECE, y + _PIECE)]
+                    self._figure.strokes.append(Stroke("piece", corners, mark))
+                self._write(Text("cell", mark, x, y))
         self._figure.include(-side, top, side, bottom)

@@ -8,6 +8,8 @@ from pysolve.render.picture import VERSION, Frame, Item, Picture, printable
 
 _FONTS = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
 _FAINT = "#6b6b6b"
+# By a piece's letter, which stays legible on each.
+_TINTS = {"r": "#f59a90", "y": "#fbdc6b", "g": "#9bd9a6", "b": "#a9b2bf", "x": "#9cc5f7", "o": "#f9c288"}
 
 
 def svg(picture: Picture, frames: Sequence[Frame] = (), scale: float = 1) -> str:
@@ -35,12 +37,15 @@ def _stroke(stroke: Stroke, item: Item) -> Element:
     style["stroke"] = _FAINT if item.dashed and stroke.role != "strike" else "#000"
     if stroke.role in ("grid", "strike"):
         style["stroke-width"] = "0.5" if stroke.role == "grid" else "2"
+    elif stroke.role == "piece":
+        plain = "#d9d2ee" if stroke.mark.islower() and stroke.mark != "w" else "#fff"
+        style |= {"fill": _TINTS.get(stroke.mark, plain), "stroke-width": "0.3"}
     elif item.dashed:
         style["stroke-dasharray"] = "4 3"
     elif item.bold:
         style |= {"stroke-width": "2.5" if closed else "3.5", "stroke-linejoin": "round"}
         style["fill"] = "#ffe9a8" if closed else "none"
-    if stroke.role == "circle":
+    if stroke.role in ("circle", "piece"):
         (left, top), (right, bottom) = stroke.points
         circle = {"cx": (left + right) / 2, "cy": (top + bottom) / 2, "r": (right - left) / 2}
         return Element("circle", style | {name: _number(value) for name, value in circle.items()})

@@ -67,7 +67,7 @@ def _environment(scene: Scene) -> str:
         f"\\useasboundingbox (0,0) rectangle {at((scene.width, scene.height))};",
     ]
     for figure in scene.figures:
-        lines += [line(stroke, figure.item) for stroke in figure.strokes]
+        lines += [line(stroke, figure.item) for stroke in figure.strokes if stroke.role != "piece"]
         lines += [label(text, figure.item.dashed) for text in figure.texts]
     return "\n".join([*lines, *map(label, scene.texts), "\\end{tikzpicture}\n"])
 
