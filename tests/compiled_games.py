@@ -53,7 +53,7 @@ def places_of(rules, most):
 
 def assert_solves(definition, engine, most=200, **limits):
     """Values, best moves and the line from the start. Counts what became of the questions."""
-    program, rules = compile_game(definition.typed, **limits), definition.rules
+    program, rules = compile_game(definition.typed, native=engine == "native", **limits), definition.rules
     searcher = NativeEngine(program, 2) if engine == "native" else PrologEngine(program, definition.source)
     solver, bounds, kinds = CompiledSolver(rules, program, searcher), minimax(rules), Counter()
     try:

@@ -25,6 +25,9 @@ class Stopped(Exception):
 class Engine(ABC):
     """Keeps its table between questions."""
 
+    def pose(self, key: int) -> None:  # noqa: B027  (only an engine that saves its progress cares)
+        """The searches that follow are all part of solving this position."""
+
     @abstractmethod
     def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[SearchResult]:
         """A finding for each position. No ending may hold in any of them."""

@@ -43,7 +43,9 @@ class CompiledSolver(Solver):
         self._key, self._canonical = program.layout.key, canonical_form(program)
 
     def solve(self, place: Place) -> Answer:
-        budget().bounds.begin(place, self._key(place.state_in(self._rules)), self.assumes)
+        key = self._key(place.state_in(self._rules))
+        budget().bounds.begin(place, key, self.assumes)
+        self._searcher.pose(key)
         return self._answers([place], whole_line=True)[0]
 
     def solve_each(self, places: Sequence[Place]) -> list[Answer]:

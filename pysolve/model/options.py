@@ -1,5 +1,6 @@
 """How a position is to be solved. The fields mirror the command line's options."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -17,6 +18,7 @@ CUTOFFS = ("equal", "strict")
 ORDERS = ("rules", "best", "worst")
 # These ask for something that only the textbook searches do.
 TREE_OPTIONS = ("depth", "keep", "threshold", "symmetry", "order", "think", "bounds")
+LONG_SOLVE_OPTIONS = ("checkpoint", "cluster")
 _MOST_THREADS = 256
 
 
@@ -39,6 +41,9 @@ class Options:
     bounds: tuple[Exact, Exact] | None = None
     # Cores for one question. None means all of them.
     jobs: int | None = None
+    # A file that a long solve saves its progress in, and a Dask scheduler whose workers share the solve.
+    checkpoint: str | None = None
+    cluster: str | None = None
     # The winner hurries and the loser delays.
     quickest: bool = False
     # The options that the user named.
@@ -63,6 +68,7 @@ class Options:
         think = given.get("think", 1)
         if not isinstance(think, int | float) or not think > 0:
             raise InputError(f"think must be a positive number of seconds, not {think!r}")
+        given |= _for_a_long_solve(given)
         named = frozenset(name for name, value in given.items() if value is not False)
         return cls(**given | _exact_numbers(given), given=named)
 
@@ -81,6 +87,22 @@ class Options:
     def as_in_a_lecture(self) -> "Options":
         """For a textbook search, `auto` means alphabeta."""
         return replace(self, algorithm="alphabeta") if self.algorithm == "auto" else self
+
+
+def _for_a_long_solve(given: dict[str, Any]) -> dict[str, Any]:
+    """Only the native engine has these options, so they imply it."""
+    implied: dict[str, Any] = {}
+    for name in sorted(given.keys() & set(LONG_SOLVE_OPTIONS)):
+        text = os.fspath(given[name]) if isinstance(given[name], os.PathLike) else given[name]
+        if not isinstance(text, str) or not text.strip() or "\0" in text:
+            wanted = "a file" if name == "checkpoint" else "the address of a Dask scheduler"
+            raise InputError(f"{name} must name {wanted}, not {given[name]!r}")
+        if given.get("engine", "native") != "native":
+            raise InputError(
+                f"--{name} needs the native engine", hint=f"leave out --engine {given['engine']}"
+            )
+        implied |= {name: text, "engine": "native"}
+    return implied
 
 
 def _exact_numbers(given: dict[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, cast
 
@@ -33,8 +34,19 @@ def native(job: Job) -> Solver:
         message = f"the native engine needs llvmlite, which cannot be loaded ({error})"
         raise NotApplicable(message, hint="pip install llvmlite, or leave out --engine native") from None
     load_llvm()
-    program = compiled(job, PATIENT_STEPS if job.options.engine == FASTEST else MAX_STEPS)
-    return CompiledSolver(typed(job.game), program, NativeEngine(program, job.options.threads))
+    program = compiled(job, PATIENT_STEPS if job.options.engine == FASTEST else MAX_STEPS, native=True)
+    options, game, checkpoint, crew = job.options, typed(job.game).game, None, None
+    if options.checkpoint:
+        from pysolve.compiled.native.checkpoint import Checkpoint
+
+        rules = repr((job.game.definition.source.text, [(each.name, each.value) for each in game.parameters]))
+        checkpoint = Checkpoint(options.checkpoint, rules, program)
+    if options.cluster:
+        from pysolve.compiled.native.crew import dask_crew
+
+        crew = partial(dask_crew, options.cluster, game, "symmetry" not in job.failed)
+    engine = NativeEngine(program, options.threads, checkpoint=checkpoint, crew=crew)
+    return CompiledSolver(typed(job.game), program, engine)
 
 
 def in_prolog(job: Job, patient: bool = False) -> Solver:
@@ -47,13 +59,14 @@ def in_prolog(job: Job, patient: bool = False) -> Solver:
     )
 
 
-def compiled(job: Job, steps: int) -> "Program":
+def compiled(job: Job, steps: int, native: bool = False) -> "Program":
     from pysolve.compiled.form.compiler import compile_game
     from pysolve.compiled.form.dag import Unsupported
     from pysolve.compiled.solver import refusal
 
     try:
-        return compile_game(typed(job.game).game, steps=steps, trust_symmetry="symmetry" not in job.failed)
+        trusting = "symmetry" not in job.failed
+        return compile_game(typed(job.game).game, steps=steps, trust_symmetry=trusting, native=native)
     except Unsupported as reason:
         raise refusal(str(reason)) from None
 

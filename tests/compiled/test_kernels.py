@@ -26,16 +26,11 @@ WIDE = (
 )
 
 
-@pytest.fixture(autouse=True)
-def slices_that_ignore_the_clock(monkeypatch):
-    monkeypatch.setattr("pysolve.compiled.native.engine._SLICE_SECONDS", float("inf"))
-
-
 def findings(definition, **options):
-    program = compile_game(definition.typed)
+    program = compile_game(definition.typed, native=True)
     engine = NativeEngine(program, 1, **options)
     (found,) = engine.search([program.layout.key(definition.rules.initial)], whole_line=True)
-    return found, bytes(engine.table.pages.bytes)
+    return found, bytes(engine.team.table.pages.bytes)
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_the_native_table_is_no_larger_than_the_game_needs_or_the_limit_allows()
             # Only the table is at issue, not what the process gains meanwhile.
             limits.tick = lambda positions=1: None
             engine.search([program.layout.key(definition.rules.initial)], whole_line=False)
-        return len(engine.table.pages.bytes)
+        return len(engine.team.table.pages.bytes)
 
     assert table_bytes("mnk", "1G") <= 2**16
     assert 2**18 <= table_bytes("connect_four", "1M", W=6, H=4) <= 2**20

@@ -20,6 +20,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_jobs(parser)
     add_quickest(parser)
     parser.add_argument("--all-moves", action="store_true", help="give the value of every move")
+    add = parser.add_argument_group("a long solve", "These choose the native engine.").add_argument
+    add("--checkpoint", metavar="PATH", help="save progress in this file, and go on from what it holds")
+    add("--cluster", metavar="ADDRESS", help="split the search over the Dask cluster with this scheduler")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,6 +1,7 @@
 """From the typed tree to the integer form."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any
 
@@ -24,23 +25,28 @@ from .program import (
     Offer,
     Only,
     Program,
+    Scores,
     Settle,
     Step,
     StopReason,
     Win,
 )
 from .rewriting import Substitution
+from .scores import scores_of
 from .symmetry import images
 from .turns import Registers, Turn, cost
 
 MAX_STEPS = 2_000_000
+_STEPS_FOR_SCORES, _STEPS_FOR_ESTIMATE = 500_000, 50_000
 # Operations that the blocks of a turn may repeat, to let each be simplified for its own moves.
 _MOST_REPEATED = 600
 Rewrite = Callable[[Term], Term]
 _HIGHEST_VALUE = 2**61
 
 
-def compile_game(game: Game, *, steps: int = MAX_STEPS, trust_symmetry: bool = True) -> Program:
+def compile_game(
+    game: Game, *, steps: int = MAX_STEPS, trust_symmetry: bool = True, native: bool = False
+) -> Program:
     """Raises Unsupported for a game that has no integer form, or takes more `steps` to compile."""
     if len(game.players.members) != 2:
         count = len(game.players.members)
@@ -50,7 +56,9 @@ def compile_game(game: Game, *, steps: int = MAX_STEPS, trust_symmetry: bool = T
     if game.view:
         raise Unsupported("it has hidden information")
     try:
-        return _Compiler(game, Graph(steps)).program(trust_symmetry)
+        compiler = _Compiler(game, Graph(steps))
+        program = compiler.program(trust_symmetry)
+        return compiler.refined(program) if native else program
     except RecursionError:
         raise Unsupported("its rules unroll into formulas that are nested too deeply") from None
 
@@ -96,6 +104,21 @@ class _Compiler:
             images=mirrored,
             assumes_symmetry=assumed,
         )
+
+    def refined(self, program: Program) -> Program:
+        """With what only the native search uses. A part that takes too many steps is left out."""
+        graph = self._registers.graph
+        graph.allow(_STEPS_FOR_SCORES)
+        with suppress(Unsupported, RecursionError):
+            if scores := scores_of(self._game, self._turns, self._registers):
+                stake = None if scores.stake is None else self._in_key(scores.stake)
+                program = replace(program, scores=Scores(scores.slots, self._in_key(scores.banked), stake))
+        graph.allow(_STEPS_FOR_ESTIMATE)
+        with suppress(Unsupported, RecursionError):
+            turn = bitboards.intersect(self._key[0], 1)
+            if estimates := ordering.estimates(self._game, self._registers, turn):
+                program = replace(program, estimates=self._in_key(estimates))
+        return program
 
     def _blocks(self, turn: Turn) -> Iterator[Block]:
         extra_turns = any(following != 1 - turn.player for following in turn.followers)

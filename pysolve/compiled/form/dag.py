@@ -73,6 +73,10 @@ class Graph:
             node = self.nodes[key] = Node(self, op, args, data, low, high)
         return node
 
+    def allow(self, steps: int) -> None:
+        """Give up after this many more, whatever the limit was."""
+        self._limit, self._next_check = self.steps + steps, self.steps
+
     def spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps >= self._next_check:

@@ -7,6 +7,7 @@ from pysolve.language.tree import Game
 
 from . import bitboards, numbers
 from .dag import Node, Term, high, low, support
+from .execution import Execution
 from .families import Change
 from .grounding import passes
 from .layout import Slot
@@ -64,6 +65,21 @@ def merit(game: Game, turns: Sequence[Turn], player: int, registers: Registers) 
     else:
         found = 0
     return found if cost(found) <= _DEAREST and max(high(found), -low(found)) < _HIGHEST_SCORE else 0
+
+
+def estimates(game: Game, registers: Registers, turn: Term) -> tuple[Term, Term] | None:
+    """The file's own, for each player. Where it would be an error, it is some number."""
+    if not (formula := game.estimate):
+        return None
+    run = Execution(registers.graph, registers.layout, registers.read)
+
+    def estimate(player: int, to_move: int) -> Term:
+        run.turn = to_move
+        run.bind(formula.player, player)
+        return registers.lower(run.attempt(run.value, formula.value)[0] or 0)
+
+    first, second = (numbers.select(turn, estimate(player, 1), estimate(player, 0)) for player in (0, 1))
+    return first, second
 
 
 def _mobility(turn: Turn) -> Term:

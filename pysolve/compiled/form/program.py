@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from .dag import Node, Term, needed, require_words
-from .layout import Layout
+from .layout import Layout, Slot
 
 
 class StopReason(IntEnum):
@@ -87,6 +87,17 @@ Block = tuple[Step, ...]
 
 
 @dataclass(frozen=True)
+class Scores:
+    """Fields that bear on nothing but the payoff, to which they only add."""
+
+    slots: tuple[Slot, ...]
+    # What they add for the first player.
+    banked: Term
+    # The most by which a value can differ from that, if a bound has been shown.
+    stake: Term | None
+
+
+@dataclass(frozen=True)
 class Program:
     layout: Layout
     key: tuple[Node, ...]
@@ -104,6 +115,9 @@ class Program:
     images: list[tuple[Term, ...]]
     # Whether that relies on the file's word.
     assumes_symmetry: bool
+    # These two are worked out only for the native search. The estimates are for each player.
+    scores: Scores | None = None
+    estimates: tuple[Term, Term] | None = None
 
     def __post_init__(self) -> None:
         for block in (*self.turns[0], *self.turns[1], *self.shared):

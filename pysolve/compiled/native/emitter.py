@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from ..form.dag import Term
+from ..form.bitboards import ones
+from ..form.dag import Term, high, low
 from ..form.program import (
     Block,
     Consider,
@@ -21,6 +22,8 @@ from ..form.program import (
 )
 from .formulas import Function
 from .kernel import Kernel, Mode
+from .kernels.network import UNITS
+from .vectors import vector_functions
 
 _LIST = "ptr %listing, ptr noalias %settled"
 _TALLIES = "ptr noalias %best, ptr noalias %count"
@@ -30,7 +33,23 @@ def game_kernel(program: Program, module: ModuleType, mode: Mode = "fast", **con
     """Compile a kernel against a game. Only those of the game's functions that it calls are written."""
     rules = _Rules(program)
     externals = {"canonical": rules.canonical, "hopeless": rules.hopeless, "expand": rules.expand}
-    return Kernel(module, mode, {"KEY_BITS": rules.bits, "TOP": program.top, **constants}, externals)
+    externals |= {"scored": rules.scored, "at_stake": rules.at_stake, "estimate": rules.estimate}
+    externals |= vector_functions(UNITS)
+    constants = {"KEY_BITS": rules.bits, "TOP": program.top, **score_constants(program), **constants}
+    return Kernel(module, mode, constants, externals)
+
+
+def score_constants(program: Program) -> dict[str, int]:
+    """Those of `kernels/scores.py`."""
+    constants = {"HAS_ESTIMATE": int(program.estimates is not None)}
+    if scores := program.scores:
+        place = program.layout.place_in_key
+        constants |= {
+            "SCORE_BITS": sum(ones(slot.most.bit_length()) << place(slot) for slot in scores.slots),
+            "MOST_BANKED": max(high(scores.banked), -low(scores.banked)),
+            "HAS_STAKE": scores.stake is not None,
+        }
+    return constants
 
 
 class _Rules:
@@ -91,6 +110,30 @@ class _Rules:
             with code.scope():
                 code.do(f"ret i1 {code.binary('icmp eq', code.value(hope), 0)}")
         return self._function(f"i1 @hopeless({self.type} %key, i1 %player) alwaysinline")
+
+    def scored(self) -> str:
+        assert self._program.scores
+        return self._formula("scored", self._program.scores.banked)
+
+    def at_stake(self) -> str:
+        assert self._program.scores and self._program.scores.stake is not None
+        return self._formula("at_stake", self._program.scores.stake)
+
+    def _formula(self, name: str, term: Term) -> str:
+        code = self._begin(name)
+        self._split()
+        code.do(f"ret i64 {code.value(term)}")
+        return self._function(f"i64 @{name}({self.type} %key) alwaysinline")
+
+    def estimate(self) -> str:
+        code = self._begin("estimate")
+        self._split()
+        code.do("br i1 %player, label %player1, label %player0")
+        for player, estimate in enumerate(self._program.estimates or ()):
+            code.start(f"player{player}")
+            with code.scope():
+                code.do(f"ret i64 {code.value(estimate)}")
+        return self._function(f"i64 @estimate({self.type} %key, i1 %player)")
 
     def expand(self) -> str:
         return "\n".join([self._turns(), self._shared(0), self._shared(1)])

@@ -1,104 +1,166 @@
-"""Runs searches in slices, between which Python checks the limits and lets the table grow."""
+"""Closes in on a value by null-window tests, as in MTD(f), and brings in more as a search proves long."""
 
-import math
 import time
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
-from pysolve.model.limits import Budget, budget
+from pysolve.host.watchdog import Overrun, unwatched
+from pysolve.model.errors import EngineError, LimitReached
+from pysolve.model.limits import budget
 
-from ..engine import Engine, SearchResult
+from ..canonical import canonical_form
+from ..engine import Engine, SearchResult, Stopped
 from ..form.program import Program
+from . import splitting
+from .checkpoint import Checkpoint, Progress
 from .emitter import game_kernel
-from .kernels import search, transposition
-from .machine import Machine
-from .memory import Pages, Table
-from .subset import size_of, view
+from .kernels import search
+from .machine import NEVER, Verdict
+from .pieces import stack_of
+from .team import Team
+from .tuning import Tuner, first_style
 
-_SLICE_SECONDS = 0.03
-_LEAST_FUEL = 64
-_OPTIMISING_SECONDS_AN_INSTRUCTION = 4e-5
+# Most games are over before good machine code would be ready, so that waits for this much fuel.
+FUEL_BEFORE_OPTIMISING = 1_500_000
+# Stepping from the last value is quickest when that is near. After so many tests, halve the range.
+_STEPPING_TESTS = 12
+SECONDS_BETWEEN_SAVES = 5.0
+_SEARCHING_FOR_EACH_SAVING = 30
+_SAVED_ENTRIES = 2**20
 
 
 class NativeEngine(Engine):
-    def __init__(self, program: Program, threads: int, interpreted: bool = False) -> None:
+    def __init__(
+        self,
+        program: Program,
+        threads: int,
+        interpreted: bool = False,
+        checkpoint: Checkpoint | None = None,
+        crew: Callable[[], AbstractContextManager[splitting.Crew]] | None = None,
+    ) -> None:
         """If `interpreted`, CPython runs the search, where a debugger can follow it."""
-        # Most games are over before optimising would be, so that waits until they have taken as long.
-        kernel = self._kernel = game_kernel(program, search, "python" if interpreted else "quick")
-        self._patience = math.inf if interpreted else _OPTIMISING_SECONDS_AN_INSTRUCTION * kernel.size
-        self._run = kernel[search.run]
-        self._machines = [Machine(kernel, program.top) for _ in range(threads)]
-        self._fuel = _LEAST_FUEL
+        self._program, self._threads, self._interpreted = program, threads, interpreted
+        self._checkpoint, self._crew = checkpoint, crew
+        self._kernel = game_kernel(program, search, "python" if interpreted else "quick", TUNED=False)
+        self._optimised = False
+        self._splitter: splitting.Splitter | None = None
         self.close()
 
     def close(self) -> None:
-        self.table = Table(size_of(self._kernel[transposition.Entry]))
-        self._attach_table()
+        self.team = Team(self._kernel, self._threads if self._optimised else 1, first_style(self._program))
+        self._tuner = Tuner(self._program)
+        # The position that the checkpoint is of.
+        self._start: int | None = None
 
-    def _attach_table(self) -> None:
-        entries = view(self._kernel[transposition.Entry], self.table.pages.bytes)
-        for machine in self._machines:
-            machine.table.entries, machine.table.shift = entries, self.table.shift
-
-    def _rehash(self, old: Pages, start: int, end: int, new: Pages, shift: int) -> None:
-        entry, table = self._kernel[transposition.Entry], self._kernel[transposition.TranspositionTable]()
-        table.entries, table.shift = view(entry, new.bytes), shift
-        self._kernel[search.rehash](view(entry, old.bytes), start, end, table)
+    def pose(self, key: int) -> None:
+        if not self._checkpoint:
+            return
+        progress = self._checkpoint.load(key)
+        if progress and self._start != key:
+            if progress.fuel >= FUEL_BEFORE_OPTIMISING:
+                self._optimise()
+            self.team.adopt(progress.style)
+            self.team.absorb(progress.entries)
+            self.team.nodes, self.team.fuel, self._tuner.due = progress.nodes, progress.fuel, progress.due
+            budget().watcher.note(
+                f"going on from {self._checkpoint.path}, after {progress.nodes:,} positions"
+            )
+        self._start, self._saved = key, self.team.fuel
+        self._next_save = time.monotonic() + SECONDS_BETWEEN_SAVES
+        self.team.on_slice = self._save_if_due
+        if not progress:
+            # A path that cannot be written to shows now.
+            self._save()
 
     def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[SearchResult]:
-        findings: dict[int, SearchResult] = {}
-        questions = iter(enumerate(keys))
-        machines = self._machines[: len(keys) if in_parallel else 1]
-        running = {machine: _work(machine, questions, whole_line, findings) for machine in machines}
-        running = {machine: work for machine, work in running.items() if next(work, False) is None}
-        limits = budget()
-        if len(running) > 1:
-            with ThreadPoolExecutor(len(running)) as threads:
-                while len(running) > 1:
-                    self._slice(running, limits, threads)
-        while running:
-            self._slice(running, limits, None)
-        return [findings[number] for number in range(len(keys))]
+        with self._saving(), ExitStack() as stack:
+            if self._crew:
+                self._optimise()
+                crew = stack.enter_context(self._crew())
+                self._splitter = splitting.Splitter(crew, self.team, canonical_form(self._program))
+            return [self._finding(number, key, whole_line) for number, key in enumerate(keys)]
 
-    def _slice(
-        self,
-        running: dict[Machine, Generator[None, int, None]],
-        limits: Budget,
-        threads: ThreadPoolExecutor | None,
-    ) -> None:
-        """Threads share the table, so they all stop before it grows."""
-        if self._patience < 0:
-            self._kernel.compile("fast")
-            self._patience = math.inf
-        if self.table.make_room(self._rehash):
-            self._attach_table()
-        machines, started = list(running), time.monotonic()
-        for machine in machines:
-            machine.prepare(min(self._fuel, self.table.entries // 2), threads is not None)
-        before = sum(machine.search.nodes for machine in machines)
-        statuses = list((threads.map if threads else map)(self._run, [each.search for each in machines]))
-        seconds = time.monotonic() - started
-        self._patience -= seconds
-        if seconds > _SLICE_SECONDS:
-            self._fuel = max(_LEAST_FUEL, self._fuel * 3 // 4)
-        elif any(machine.search.fuel <= 0 for machine in machines):
-            self._fuel = min(self._fuel * 5 // 4, self.table.entries)
-        self.table.used += sum(machine.table.used for machine in machines)
-        entered = sum(machine.search.nodes for machine in machines) - before
-        self.table.searched += entered
-        limits.tick(entered)
-        for machine, status in zip(machines, statuses, strict=True):
-            try:
-                running[machine].send(status)
-            except StopIteration:
-                del running[machine]
+    def _finding(self, question: int, key: int, whole_line: bool) -> SearchResult:
+        before, line = self.team.nodes, list[int]()
+        try:
+            goal = value = self._value(key)
+            nodes = self.team.nodes - before
+            while (whole_line or not line) and (child := self._test(key, goal).child) is not None:
+                goal, key = -goal if (key ^ child) & 1 else goal, child
+                line.append(key)
+        except Stopped as stop:
+            raise Stopped(stop.trouble, question, [*line, *stop.path]) from None
+        return SearchResult(value, line, nodes)
 
+    def _value(self, key: int) -> int:
+        low, high, goal, tests = -self._program.top, self._program.top, 1, 0
+        while low < high:
+            value = self._test(key, goal).value
+            low, high = (value, high) if value >= goal else (low, value)
+            budget().bounds.prove(key, key & 1, low, high)
+            budget().bounds.prove(key, 1 - (key & 1), -high, -low)
+            tests += 1
+            goal = max(value, low + 1) if tests < _STEPPING_TESTS else (low + high + 1) // 2
+        return low
 
-def _work(
-    machine: Machine,
-    questions: Iterator[tuple[int, int]],
-    whole_line: bool,
-    findings: dict[int, SearchResult],
-) -> Generator[None, int, None]:
-    for number, key in questions:
-        findings[number] = yield from machine.finding(number, key, whole_line)
+    def _test(self, key: int, goal: int) -> Verdict:
+        """It starts again after each change of code or order, and the table takes it back to where it was."""
+        self.team.begin(key, goal)
+        if not self._optimised:
+            if verdict := self.team.go_on(FUEL_BEFORE_OPTIMISING - self.team.fuel):
+                return verdict
+            self._optimise()
+            self.team.begin(key, goal)
+        team, tuner, splitter = self.team, self._tuner, None
+        entered, home_until = team.nodes, team.fuel + splitting.PIECE_FUEL if self._splitter else NEVER
+        while True:
+            if splitter:
+                verdict = splitter.go_on(tuner.due - team.fuel)
+            else:
+                verdict = team.go_on(min(tuner.due, home_until) - team.fuel)
+            if verdict:
+                return verdict
+            if team.fuel >= tuner.due:
+                style, old = tuner.tune(team, key), team.style
+                team.adopt(style)
+                if (style.order, style.weights) != (old.order, old.weights):
+                    team.begin(key, goal)
+                    entered, splitter = team.nodes, None
+                    home_until = team.fuel + splitting.PIECE_FUEL // 4 + 1 if self._splitter else NEVER
+            elif self._splitter and (stack := stack_of(team, team.nodes - entered)):
+                splitter = self._splitter
+                splitter.begin(key, goal, stack)
+            else:
+                home_until += splitting.PIECE_FUEL
+
+    def _optimise(self) -> None:
+        if not self._optimised:
+            self._kernel = game_kernel(self._program, search, "python" if self._interpreted else "fast")
+            self.team, self._optimised = self.team.successor(self._kernel, self._threads), True
+
+    @contextmanager
+    def _saving(self) -> Iterator[None]:
+        try:
+            yield
+        except (LimitReached, KeyboardInterrupt, Overrun, EngineError):
+            self._save_if_further()
+            raise
+        self._save_if_further()
+
+    def _save_if_further(self) -> None:
+        if self._start is not None and self.team.fuel > self._saved:
+            with unwatched():
+                self._save()
+
+    def _save_if_due(self) -> None:
+        if (started := time.monotonic()) >= self._next_save:
+            self._save()
+            taken = time.monotonic() - started
+            self._next_save = started + max(SECONDS_BETWEEN_SAVES, taken * _SEARCHING_FOR_EACH_SAVING)
+
+    def _save(self) -> None:
+        assert self._checkpoint and self._start is not None
+        team = self.team
+        progress = Progress(team.harvest(_SAVED_ENTRIES), team.style, team.nodes, team.fuel, self._tuner.due)
+        self._checkpoint.save(self._start, progress)
+        self._saved = team.fuel

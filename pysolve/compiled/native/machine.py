@@ -1,29 +1,73 @@
-"""One search at a time: its stacks, and the null-window passes that close in on a value, as in MTD(f)."""
+"""One thread's search: its stacks, and the test that it is running."""
 
-from collections.abc import Generator
+from dataclasses import dataclass
 
-from ..engine import SearchResult, Stopped
+from ..engine import Stopped
 from ..form.program import StopReason
 from .kernel import Kernel
 from .kernels.game import Key
-from .kernels.search import DONE, NO_FRAMES, NO_MOVES, Frame, Move, Search
-from .kernels.transposition import TranspositionTable
+from .kernels.network import UNITS, Network
+from .kernels.ordering import BY_RULES, Listing, Move
+from .kernels.search import DEPTHS, DONE, NO_FRAMES, NO_MOVES, Frame, Search
+from .kernels.transposition import Entry, TranspositionTable
 from .memory import Pages
-from .subset import size_of, view
+from .subset import f32, local, size_of, view
 
 _FIRST_ROOM = 256
-# Stepping from the last value is quickest when that is near. After so many passes, halve the range.
-_STEPPING_PASSES = 12
+_JOURNAL_ROOM = 2**16
+_MOST_LEVELS = 256
+NEVER = 2**62
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A network, as it is saved and sent."""
+
+    rows: bytes
+    hint_centre: float
+    hint_scale: float
+    payoff_scale: float
+
+
+@dataclass(frozen=True)
+class Style:
+    """How to search. It bears on no value."""
+
+    order: int = BY_RULES
+    look_ahead_from: int = NEVER
+    weights: Weights | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a test found: a lower bound if it is at least the goal, and otherwise an upper bound."""
+
+    value: int
+    # The canonical result of the move that reached the goal, if that took a search.
+    child: int | None
+
+
+@dataclass(frozen=True)
+class Level:
+    """A position on the stack of an unfinished test."""
+
+    key: int
+    # The best that its finished moves gave, and how many they were.
+    best: int
+    failures: int
+    # The results of the other moves. The first is being searched.
+    moves: list[int]
 
 
 class Machine:
-    """Its generators yield whenever the kernel's `run` is to be called, and are sent what that returned."""
-
-    def __init__(self, kernel: Kernel, top: int) -> None:
-        self._top = top
+    def __init__(self, kernel: Kernel) -> None:
         self._key, self._frame, self._move = kernel[Key], kernel[Frame], kernel[Move]
-        self.search = kernel[Search]()
-        self.table = self.search.table = kernel[TranspositionTable]()
+        search = self.search = kernel[Search]()
+        listing = search.listing = kernel[Listing]()
+        self.table = search.table = listing.table = kernel[TranspositionTable]()
+        self._network = listing.network = kernel[Network]()
+        listing.sums, search.sizes = local(f32, UNITS), local(int, DEPTHS)
+        self._entry, self._journal = kernel[Entry], bytearray()
         self._use_frames(Pages(_FIRST_ROOM * size_of(self._frame)))
         self._use_moves(Pages(_FIRST_ROOM * size_of(self._move)))
 
@@ -36,40 +80,56 @@ class Machine:
         self._moves, self.search.moves = pages, view(self._move, pages.bytes)
         self.search.move_room = len(pages.bytes) // size_of(self._move)
 
-    def prepare(self, fuel: int, shared: bool) -> None:
-        self.search.fuel, self.table.shared, self.table.used = fuel, shared, 0
+    def adopt(self, style: Style) -> None:
+        self.search.order, self.search.look_ahead_from = style.order, style.look_ahead_from
+        if style.weights:
+            load_network(self._network, style.weights)
 
-    def finding(self, question: int, key: int, whole_line: bool) -> Generator[None, int, SearchResult]:
-        before = self.search.nodes
-        low, high, goal, passes = -self._top, self._top, 1, 0
-        line: list[int] = []
-        while low < high:
-            value = yield from self._pass(question, line, key, goal)
-            low, high = (value, high) if value >= goal else (low, value)
-            passes += 1
-            goal = max(value, low + 1) if passes < _STEPPING_PASSES else (low + high + 1) // 2
-        nodes, goal = self.search.nodes - before, low
-        while whole_line or not line:
-            yield from self._pass(question, line, key, goal)
-            if (child := self._chosen(goal)) is None:
-                break
-            goal, key = -goal if (key ^ child) & 1 else goal, child
-            line.append(key)
-        return SearchResult(low, line, nodes)
+    def keep_journal(self, least_work: int) -> None:
+        self.search.journal_from = least_work
+        if least_work != NEVER and not self._journal:
+            self._journal = bytearray(_JOURNAL_ROOM * size_of(self._entry))
+            self.search.journal, self.search.journal_room = view(self._entry, self._journal), _JOURNAL_ROOM
 
-    def _pass(self, question: int, line: list[int], key: int, goal: int) -> Generator[None, int, int]:
+    def take_journal(self) -> bytes:
+        length, self.search.journal_length = self.search.journal_length, 0
+        return bytes(self._journal[: length * size_of(self._entry)])
+
+    def begin(self, key: int, goal: int) -> None:
+        self.search.depth, self._root.key, self._root.goal = 0, self._key(key), goal
+
+    def verdict(self, status: int) -> Verdict | None:
+        """After the kernel's `run` has given this status. None means that it is to be called again."""
         search = self.search
-        search.depth, self._root.key, self._root.goal = 0, self._key(key), goal
-        while (status := (yield)) != DONE:
-            if status == NO_FRAMES:
-                self._use_frames(self._frames.grown(2 * len(self._frames.bytes)))
-            elif status == NO_MOVES:
-                self._use_moves(self._moves.grown(2 * search.result * size_of(self._move)))
-            elif status > 0:
-                path = [int(search.frames[depth].key) for depth in range(1, search.depth + 1)]
-                raise Stopped(StopReason(status), question, line + path)
-        return search.result
+        if status == DONE:
+            searched = self._root.next > 0 and search.result >= self._root.goal
+            return Verdict(search.result, int(self._child.key) if searched else None)
+        if status == NO_FRAMES:
+            self._use_frames(self._frames.grown(2 * len(self._frames.bytes)))
+        elif status == NO_MOVES:
+            self._use_moves(self._moves.grown(2 * search.result * size_of(self._move)))
+        elif status > 0:
+            path = [int(search.frames[depth].key) for depth in range(1, search.depth + 1)]
+            raise Stopped(StopReason(status), 0, path)
+        return None
 
-    def _chosen(self, goal: int) -> int | None:
-        """The result of the move that reached the goal, if that took a search."""
-        return int(self._child.key) if self._root.next > 0 and self.search.result >= goal else None
+    def stack(self, least_entered: int) -> list[Level]:
+        """The positions of an unfinished test, from the root, while that many were entered under them."""
+        search = self.search
+        levels: list[Level] = []
+        for depth in range(min(search.depth, _MOST_LEVELS)):
+            frame = search.frames[depth]
+            if search.nodes - frame.entered < least_entered and depth:
+                break
+            moves = [int(search.moves[index].key) for index in range(frame.next - 1, frame.end)]
+            levels.append(Level(int(frame.key), frame.best, frame.next - 1 - frame.first, moves))
+        return levels
+
+
+def load_network(network: Network, weights: Weights) -> Pages:
+    pages = Pages(len(weights.rows))
+    pages.bytes[:] = weights.rows
+    network.weights = view(f32, pages.bytes)
+    network.hint_centre, network.hint_scale = weights.hint_centre, weights.hint_scale
+    network.payoff_scale = weights.payoff_scale
+    return pages

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
+from typing import Any
 
 from pysolve.host.machine import zeroed_pages
 from pysolve.model.limits import budget
@@ -12,9 +13,10 @@ _CACHE = 2**22
 # A larger table is slower to reach, and the entries that save most work are kept anyway. So it grows
 # only after this many positions for each entry.
 _TURNOVER = 4
-_ENTRIES_BETWEEN_TICKS = 2**20
 # While it grows, the old table and the new both count against the limit.
 _SHARE_OF_MEMORY = 0.55
+# Copies old entries into new pages, which have this shift, and gives the number that are in use there.
+Rehash = Callable[[Any, "Pages", int], int]
 
 
 class Pages:
@@ -49,21 +51,22 @@ class Table:
     def shift(self) -> int:
         return _shift(self.entries)
 
-    def make_room(self, rehash: Callable[[Pages, int, int, Pages, int], None]) -> bool:
-        """Whether it grew. `rehash` copies a range of old entries into new pages, which have this shift."""
+    def make_room(self, rehash: Rehash) -> bool:
+        """Whether it grew."""
         small = len(self.pages.bytes) <= _CACHE
         if self.searched < self.entries * (1 / 8 if small else _TURNOVER) or 16 * self.used < self.entries:
             return False
-        entries = self.entries * (4 if small else 2)
+        return self.grow(self.entries * (4 if small else 2), rehash)
+
+    def grow(self, wanted: int, rehash: Rehash) -> bool:
+        """Whether the memory limit left any room to."""
+        entries = 1 << (wanted - 1).bit_length()
         while entries > self.entries and entries * self._entry_bytes > budget().memory * _SHARE_OF_MEMORY:
             entries //= 2
         if entries == self.entries:
             return False
         pages = Pages(entries * self._entry_bytes)
-        for start in range(0, self.entries, _ENTRIES_BETWEEN_TICKS):
-            end = min(start + _ENTRIES_BETWEEN_TICKS, self.entries)
-            rehash(self.pages, start, end, pages, _shift(entries))
-            budget().tick(0)
+        self.used = rehash(self.pages.bytes, pages, _shift(entries))
         self.pages, self.entries, self.searched = pages, entries, 0
         return True
 

@@ -3,38 +3,66 @@
 A search asks whether the mover can get `goal`. A value at or above the goal is a lower bound on the
 true one, and any other is an upper bound. The stack is explicit, so that `run` can return to Python at
 any position, to let it check the clock or find more memory, and then go on.
+
+Threads all run the same test on one table, as in Weill's ABDADA. Once a position's first move has failed,
+a thread puts off a move that another is searching. It drops a position that another has decided.
 """
 
 from ...form.program import StopReason
-from ..subset import Array, Struct, export, inline, leading_zeros, local, prefetch
-from .game import TOP, Key, canonical, expand, hopeless, mover
-from .transposition import Entry, TranspositionTable, key_of, lower_bound, upper_bound, work_of
+from ..subset import (
+    Array,
+    Struct,
+    atomic_load,
+    atomic_store,
+    export,
+    i64,
+    inline,
+    leading_zeros,
+    local,
+    prefetch,
+)
+from .game import TOP, Key, canonical, expand, hash_of, hopeless, mover
+from .ordering import BY_NETWORK, TUNED, Listing, Move, offer
+from .scores import HAS_STAKE, at_stake, banked
+from .transposition import Entry, TranspositionTable, entry_for, work_of
+
+__all__ = ["offer"]
 
 # What `run` gives, if not a StopReason.
 DONE, NO_FUEL, NO_FRAMES, NO_MOVES = 0, -1, -2, -3
+# The words that threads share: one that tells them all to return, and then the hashes of busy positions.
+_BUSY_BITS = 12
+HALT, _BUSY, SIGNALS = 0, 16, 16 + (1 << _BUSY_BITS)
+# Searches are sized by depth, in so many classes and in sixteenths of a doubling.
+DEPTHS = 64
+# Fuel is a rough measure of time: one for each move that is listed, and these.
+_ENTERING, _EXPANDING = 4, 4
+_GREAT_WORK = 32
 _UNDECIDED = TOP + 1
-_PREFETCHED_MOVES = 3
-
-
-class Move(Struct):
-    score: int
-    key: Key
+_POSITIONS_BETWEEN_POLLS, _POLLED_DEPTH = 256, 96
 
 
 class Frame(Struct):
     key: Key
     goal: int
-    # Its moves are first..end of the search's, and those before `next` have been tried.
+    # Its moves are first..end of the search's. Those before `next` have been tried, and those from `fresh`
+    # on have been put off.
     first: int
     next: int
+    fresh: int
     end: int
     best: int
     # Positions entered, up to this one.
     entered: int
+    # Whether the move that led here passed the turn.
+    passed: bool
+    # Whether other threads have been told of it.
+    busy: bool
 
 
 class Search(Struct):
     table: TranspositionTable
+    listing: Listing
     frames: Array[Frame]
     frame_room: int
     moves: Array[Move]
@@ -42,23 +70,33 @@ class Search(Struct):
     depth: int
     # Positions entered.
     nodes: int
-    # The moves that may still be listed before returning.
     fuel: int
     # The value found, or the room for moves that is wanted.
     result: int
-
-
-class Listing(Struct):
-    """Where the moves of one position go."""
-
-    moves: Array[Move]
-    room: int
-    table: TranspositionTable
+    order: int
+    # Where searches are of at least this size, the table is asked about all moves before any is tried.
+    look_ahead_from: int
+    sizes: Array[int]
+    signals: Array[int]
+    next_poll: int
+    # Copies of the entries that took at least this much work, while there is room.
+    journal: Array[Entry]
+    journal_room: int
+    journal_length: int
+    journal_from: int
 
 
 @export
 def run(search: Search) -> int:
     """Search on from the frame at the search's depth, which has its key, goal and first move."""
+    status = _run(search)
+    if search.table.shared:
+        atomic_store(search.signals, HALT, 1)
+    return status
+
+
+@inline
+def _run(search: Search) -> int:
     table, frames, depth = search.table, search.frames, search.depth
     while True:
         search.depth = depth
@@ -66,9 +104,12 @@ def run(search: Search) -> int:
             return NO_FRAMES
         if search.fuel <= 0:
             return NO_FUEL
+        if TUNED and table.shared and search.nodes >= search.next_poll:
+            if atomic_load(search.signals, HALT):
+                return NO_FUEL
+            depth = search.depth = _poll(search)
         frame = frames[depth]
         key = frame.key = canonical(frame.key)
-        search.nodes += 1
         # The root is always expanded, as its best move is wanted.
         value = _cutoff(table, key, frame.goal) if depth else _UNDECIDED
         if value != _UNDECIDED:
@@ -76,13 +117,17 @@ def run(search: Search) -> int:
             frame = _back_up(frame, value, frames[depth])
         elif depth and _repeats(frames, depth, key):
             return StopReason.CYCLE
+        elif TUNED and table.shared and depth and _put_off(search, frames[depth - 1], key):
+            depth -= 1
+            frame = frames[depth]
         else:
             status = _list_moves(search, frame)
             if status != DONE:
-                search.nodes -= 1
                 return status
+        search.nodes += 1
+        search.fuel -= _ENTERING
         while frame.best >= frame.goal or frame.next == frame.end:
-            value = _finish(table, frame, search.nodes)
+            value = _finish(search, frame, depth)
             if depth == 0:
                 search.result = value
                 return DONE
@@ -100,8 +145,18 @@ def _cutoff(table: TranspositionTable, key: Key, goal: int) -> int:
     # A goal of 1 asks whether the mover can win, and a goal of 0 whether the other cannot.
     if hopeless(key, mover(key) ^ (goal == 0)) and 0 <= goal <= 1:
         return 0
-    entry = table.probe(bucket, key)
-    low, high = lower_bound(entry), upper_bound(entry)
+    return _known(table, bucket, key, goal)
+
+
+@inline
+def _known(table: TranspositionTable, bucket: Array[Entry], key: Key, goal: int) -> int:
+    if HAS_STAKE:
+        score, stake = banked(key, mover(key)), at_stake(key)
+        if score - stake >= goal:
+            return min(score - stake, TOP)
+        if score + stake < goal:
+            return max(score + stake, -TOP)
+    low, high = table.bounds(bucket, key)
     return low if low >= goal else high if high < goal else _UNDECIDED
 
 
@@ -114,35 +169,43 @@ def _repeats(frames: Array[Frame], depth: int, key: Key) -> bool:
 
 @inline
 def _list_moves(search: Search, frame: Frame) -> int:
-    listing, settled = Listing(), local(int, 1)
+    listing, settled, depth = search.listing, local(int, 1), search.depth
+    looks_ahead = TUNED and depth > 0 and search.sizes[depth % DEPTHS] >= search.look_ahead_from
     listing.moves, listing.room = search.moves[frame.first :], search.move_room - frame.first
-    listing.table = search.table
-    count = expand(frame.key, search.depth == 0, listing, settled)
+    listing.prefetches = not looks_ahead
+    listing.begin(frame.key, search.order)
+    count = expand(frame.key, depth == 0, listing, settled)
     if count < 0:
         return -count
     if count > listing.room:
         search.result = frame.first + count
         return NO_MOVES
     frame.next, frame.end, frame.best = frame.first, frame.first + count, settled[0]
-    frame.entered = search.nodes
-    search.fuel -= count
+    frame.entered, frame.busy = search.nodes, False
+    search.fuel -= _EXPANDING + count * (1 + (search.order == BY_NETWORK))
+    if TUNED and looks_ahead and count > 1 and frame.best < frame.goal:
+        search.fuel -= count
+        _look_ahead(search.table, search.moves, frame)
+    frame.fresh = frame.end
     return DONE
 
 
-def offer(listing: Listing, count: int, key: Key, score: int) -> None:
-    """Insert a move behind those with at least its score. Without room it is only counted."""
-    if count >= listing.room:
-        return
-    moves, place = listing.moves, count
-    while place > 0 and moves[place - 1].score < score:
-        # Field by field, as one wide load of what was just stored in two parts would stall.
-        moves[place].score = moves[place - 1].score
-        moves[place].key = moves[place - 1].key
-        place -= 1
-    moves[place].score, moves[place].key = score, key
-    # Most of a search is spent waiting for the table, so fetch some buckets while listing the rest.
-    if place < _PREFETCHED_MOVES:
-        prefetch(listing.table.bucket(canonical(key)))
+def _look_ahead(table: TranspositionTable, moves: Array[Move], frame: Frame) -> None:
+    """The enhanced transposition cutoff. It also drops the moves that are known to fail."""
+    for index in range(frame.first, frame.end):
+        key = moves[index].key = canonical(moves[index].key)
+        prefetch(table.bucket(key))
+    end, frame.end = frame.end, frame.first
+    for index in range(frame.first, end):
+        key, passed = moves[index].key, mover(moves[index].key ^ frame.key)
+        value = _known(table, table.bucket(key), key, 1 - frame.goal if passed else frame.goal)
+        if value == _UNDECIDED:
+            moves[frame.end].key = key
+            frame.end += 1
+        else:
+            frame.best = max(frame.best, -value if passed else value)
+            if frame.best >= frame.goal:
+                return
 
 
 @inline
@@ -150,31 +213,102 @@ def _descend(frame: Frame, moves: Array[Move], child: Frame) -> None:
     """Set up the frame for the next move. After an extra turn the goal stays as it is."""
     key, goal = moves[frame.next].key, frame.goal
     frame.next += 1
-    child.goal = 1 - goal if mover(key ^ frame.key) else goal
+    child.passed = mover(key ^ frame.key)
+    child.goal = 1 - goal if child.passed else goal
     child.key, child.first = key, frame.end
 
 
 @inline
-def _finish(table: TranspositionTable, frame: Frame, nodes: int) -> int:
+def _finish(search: Search, frame: Frame, depth: int) -> int:
     """Store the bound that the moves gave."""
     value = max(frame.best, -TOP)
-    work = 64 - leading_zeros(nodes - frame.entered + 1)
-    reached = value >= frame.goal
-    table.store(frame.key, work, value if reached else -TOP, TOP if reached else value)
+    work = 64 - leading_zeros(search.nodes - frame.entered)
+    entry = entry_for(frame.key, work, value, value >= frame.goal)
+    search.table.store(entry)
+    if TUNED:
+        search.sizes[depth % DEPTHS] += work - (search.sizes[depth % DEPTHS] >> 4)
+        if work >= search.journal_from and search.journal_length < search.journal_room:
+            search.journal[search.journal_length] = entry
+            search.journal_length += 1
+        if frame.busy:
+            _release(search.signals, frame)
     return value
 
 
 @inline
 def _back_up(frame: Frame, value: int, parent: Frame) -> Frame:
     """Hand a value to the parent, as negamax does."""
-    parent.best = max(parent.best, -value if mover(frame.key ^ parent.key) else value)
+    parent.best = max(parent.best, -value if frame.passed else value)
     return parent
 
 
+@inline
+def _busy_word(key: Key) -> tuple[int, int]:
+    """Where a position is marked as busy, and how. A mistake about that costs only time."""
+    mixed = hash_of(key)
+    return _BUSY + i64(mixed >> 64 - _BUSY_BITS), i64(mixed)
+
+
+def _release(signals: Array[int], frame: Frame) -> None:
+    place, _ = _busy_word(frame.key)
+    atomic_store(signals, place, 0)
+
+
+def _poll(search: Search) -> int:
+    """Mark the positions on the stack as busy. Gives the depth to go on from: the least that is decided."""
+    table, frames = search.table, search.frames
+    search.next_poll = search.nodes + _POSITIONS_BETWEEN_POLLS
+    end = min(search.depth, _POLLED_DEPTH)
+    for depth in range(1, end):
+        frame = frames[depth]
+        if _known(table, table.bucket(frame.key), frame.key, frame.goal) != _UNDECIDED:
+            for dropped in range(depth, end):
+                _release(search.signals, frames[dropped])
+            return depth
+        if not frame.busy:
+            frame.busy = True
+            place, mark = _busy_word(frame.key)
+            atomic_store(search.signals, place, mark)
+    return search.depth
+
+
+@inline
+def _put_off(search: Search, parent: Frame, key: Key) -> bool:
+    """If another thread is busy with the move that is being tried, it goes to the end of the list."""
+    index = parent.next - 1
+    if index == parent.first or index >= parent.fresh:
+        return False
+    place, mark = _busy_word(key)
+    if atomic_load(search.signals, place) != mark:
+        return False
+    moves, last = search.moves, search.moves[index].key
+    for later in range(index + 1, parent.end):
+        moves[later - 1].key = moves[later].key
+    moves[parent.end - 1].key = last
+    parent.next, parent.fresh = index, parent.fresh - 1
+    return True
+
+
 @export
-def rehash(old: Array[Entry], start: int, end: int, table: TranspositionTable) -> None:
-    """Copy some entries of an old table into a new one."""
+def absorb(entries: Array[Entry], start: int, end: int, table: TranspositionTable) -> None:
+    """Add entries to the table, such as those of a smaller one."""
     for index in range(start, end):
-        entry = old[index]
-        if entry:
-            table.store(key_of(entry), work_of(entry), lower_bound(entry), upper_bound(entry))
+        if entries[index]:
+            table.store(entries[index])
+
+
+@export
+def write_entry(entries: Array[Entry], key: Key, value: int, at_least: bool) -> None:
+    entries[0] = entry_for(key, _GREAT_WORK, value, at_least)
+
+
+@export
+def harvest(entries: Array[Entry], count: int, least_work: int, kept: Array[Entry], room: int) -> int:
+    """Copy the entries that save this much work, while there is room. Gives how many there are."""
+    found = 0
+    for index in range(count):
+        if work_of(entries[index]) >= least_work:
+            if found < room:
+                kept[found] = entries[index]
+            found += 1
+    return found

@@ -1,13 +1,16 @@
 """The transposition table: bounds on the values of positions, in buckets of two entries.
 
 The first entry of a bucket keeps the position that took most work, and the second is always replaced.
+Scores are left out: a key is stored without them, and its bounds are those on what is still to be gained.
 """
 
 from ..subset import Array, Struct, Unsigned, atomic_load, atomic_or, atomic_store, i64, inline, u64, view
-from .game import KEY_BITS, TOP, Key, hash_of
+from .game import KEY_BITS, TOP, Key, hash_of, mover
+from .scores import MOST_BANKED, SCORE_BITS, banked, unscored
 
 _LOCK = 1
-_WORK_BITS, _BOUND_BITS = 6, (2 * TOP).bit_length()
+_WIDEST = TOP + MOST_BANKED
+_WORK_BITS, _BOUND_BITS = 6, (2 * _WIDEST).bit_length()
 _WORK_MASK, _BOUND_MASK = (1 << _WORK_BITS) - 1, (1 << _BOUND_BITS) - 1
 _WORK_AT = 1
 _LOW_AT = _WORK_AT + _WORK_BITS
@@ -16,21 +19,25 @@ _KEY_AT = _HIGH_AT + _BOUND_BITS
 
 
 class Entry(Unsigned):
-    """From the lowest bit: the bucket's lock, the logarithm of the work that the entry saves, the lower
-    bound + TOP, TOP - the upper bound, and the whole key. So an empty entry claims nothing."""
+    """From the lowest bit: the bucket's lock, the logarithm of the work that the entry saves, how far each
+    bound is inside the widest, and the whole key. So an empty entry claims nothing.
+
+    Checkpoints hold these, so a change needs a new version of theirs.
+    """
 
     bits = _KEY_AT + KEY_BITS + -(_KEY_AT + KEY_BITS) % 64
 
 
 @inline
-def pack(key: Key, work: int, low: int, high: int) -> Entry:
-    bounds = Entry(u64(low + TOP)) << _LOW_AT | Entry(u64(TOP - high)) << _HIGH_AT
+def _pack(key: Key, work: int, low: int, high: int) -> Entry:
+    bounds = Entry(u64(low + _WIDEST)) << _LOW_AT | Entry(u64(_WIDEST - high)) << _HIGH_AT
     return Entry(key) << _KEY_AT | bounds | Entry(u64(work)) << _WORK_AT
 
 
 @inline
-def key_of(entry: Entry) -> Key:
-    return Key(entry >> _KEY_AT)
+def entry_for(key: Key, work: int, value: int, at_least: bool) -> Entry:
+    gain = value - banked(key, mover(key))
+    return _pack(unscored(key), work, gain if at_least else -_WIDEST, _WIDEST if at_least else gain)
 
 
 @inline
@@ -39,19 +46,25 @@ def work_of(entry: Entry) -> int:
 
 
 @inline
-def lower_bound(entry: Entry) -> int:
-    return (i64(entry >> _LOW_AT) & _BOUND_MASK) - TOP
+def _lower_bound(entry: Entry) -> int:
+    return (i64(entry >> _LOW_AT) & _BOUND_MASK) - _WIDEST
 
 
 @inline
-def upper_bound(entry: Entry) -> int:
-    return TOP - (i64(entry >> _HIGH_AT) & _BOUND_MASK)
+def _upper_bound(entry: Entry) -> int:
+    return _WIDEST - (i64(entry >> _HIGH_AT) & _BOUND_MASK)
 
 
 @inline
 def _own(entry: Entry, key: Key) -> Entry:
     """The entry if it is this key's, and otherwise an empty one."""
     return entry if entry >> _KEY_AT == Entry(key) else Entry(0)
+
+
+@inline
+def _either(bucket: Array[Entry], key: Key) -> Entry:
+    first, second = _own(bucket[0], key), _own(bucket[1], key)
+    return first if first > _LOCK else second
 
 
 class TranspositionTable(Struct):
@@ -67,7 +80,7 @@ class TranspositionTable(Struct):
 
     @inline
     def bucket(self, key: Key) -> Array[Entry]:
-        return self.entries[2 * i64(hash_of(key) >> (self.shift & 63)) :]
+        return self.entries[2 * i64(hash_of(unscored(key)) >> (self.shift & 63)) :]
 
     @inline
     def _lock(self, bucket: Array[Entry]) -> None:
@@ -81,22 +94,31 @@ class TranspositionTable(Struct):
             atomic_store(words, 0, atomic_load(words, 0) & ~_LOCK)
 
     @inline
-    def probe(self, bucket: Array[Entry], key: Key) -> Entry:
-        self._lock(bucket)
-        first, second = bucket[0], bucket[1]
-        self._unlock(bucket)
-        first, second = _own(first, key), _own(second, key)
-        return first if first > _LOCK else second
+    def bounds(self, bucket: Array[Entry], key: Key) -> tuple[int, int]:
+        """On the position's value."""
+        entry = _either(bucket, unscored(key))
+        # Read without the lock, an entry may be torn. That is good enough for a miss, and for nothing else.
+        if self.shared and entry != 0:
+            self._lock(bucket)
+            entry = _either(bucket, unscored(key))
+            self._unlock(bucket)
+        low, high = _lower_bound(entry), _upper_bound(entry)
+        if SCORE_BITS:
+            score = banked(key, mover(key))
+            return max(-TOP, min(low + score, TOP)), max(-TOP, min(high + score, TOP))
+        return low, high
 
-    def store(self, key: Key, work: int, low: int, high: int) -> None:
-        """Add to what is known of a key."""
+    def store(self, entry: Entry) -> None:
+        """Add to what is known of its key."""
+        key = Key(entry >> _KEY_AT)
         bucket = self.bucket(key)
         self._lock(bucket)
         first, second = bucket[0] & ~_LOCK, bucket[1]
         in_first, in_second = _own(first, key), _own(second, key)
         old = in_first if in_first else in_second
-        work = max(work, work_of(old))
-        new = pack(key, work, max(low, lower_bound(old)), min(high, upper_bound(old)))
+        work = max(work_of(entry), work_of(old))
+        low, high = max(_lower_bound(entry), _lower_bound(old)), min(_upper_bound(entry), _upper_bound(old))
+        new = _pack(key, work, low, high)
         displaced = second if in_first else first
         leads = work >= work_of(first)
         bucket[0] = (new if leads else first) | Entry(self.shared)
