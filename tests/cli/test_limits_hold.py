@@ -57,13 +57,8 @@ LOADS = [
     "query true",
 ]
 TABLE = [
-    *(("deep.game", line) for line in SEARCHES),
-    *(
-        (file, line)
-        for file in ("wide.game", "wide.pl", "wide.kif")
-        for line in SEARCHES
-        if "native" not in line
-    ),
+    *((file, line) for file in ("wide.game", "deep.game") for line in SEARCHES),
+    *((file, line) for file in ("wide.pl", "wide.kif") for line in SEARCHES if "native" not in line),
     *((file, line) for file in ("wordy.game", "loading.pl") for line in [*LOADS, "export -o out.efg"]),
     *((file, line) for file in FILES if file.startswith("long") for line in ("solve", "count")),
     ("wide.game", "sweep -p N=1..2"),
@@ -101,8 +96,7 @@ def test_the_time_limit(file, line, folder, monkeypatch):
 @pytest.mark.parametrize(
     "file, engine",
     [
-        *(("deep.game", engine) for engine in ENGINES),
-        ("wide.game", "python"),
+        *((file, engine) for file in ("wide.game", "deep.game") for engine in ENGINES),
         ("wide.kif", "prolog"),
         ("long.tree", "python"),
     ],
@@ -168,7 +162,7 @@ def test_an_unknown_says_what_was_done_and_proved(engine, tmp_path, monkeypatch)
     assert "proved so far: first can guarantee at least 3" in str(result)
 
 
-@pytest.mark.parametrize("engine", ["prolog"])
+@pytest.mark.parametrize("engine", ["prolog", "native"])
 def test_the_bounds_of_a_compiled_search(engine, monkeypatch):
     rules = "state n: 0..10000000 = 0\nmove stop if n == 0: n := 1\nmove on if n != 1: n += 2\n"
     rules += "payoff(p) = (if p == a then 1 else -1) * (if n == 1 then 3 else 9) if n == 1 or n == 9999998\n"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pysolve.host.machine import zeroed_pages
-from pysolve.model.limits import budget
+from pysolve.model.limits import budget, refused_memory
 
 _FIRST_BUCKETS = 2**10
 # Up to this size a sparse table costs little, and it loses fewer entries.
@@ -26,7 +26,7 @@ class Pages:
         try:
             self.bytes = zeroed_pages(size)
         except (OSError, OverflowError):
-            raise budget().out_of_memory() from None
+            raise refused_memory() from None
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.bytes))
 
     def grown(self, size: int) -> "Pages":
