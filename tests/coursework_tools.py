@@ -1,5 +1,7 @@
 """Grades texts in this process, sharing one judge for each assignment."""
 
+import io
+import zipfile
 from dataclasses import replace
 from functools import cache
 from unittest.mock import patch
@@ -25,6 +27,28 @@ def write(folder, name, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def document(suffix, paragraphs):
+    """A file of these paragraphs. Word processors cut text into runs anywhere, so each is cut after a dot."""
+    halves = [each.partition(".") for each in paragraphs]
+    if suffix == "txt":
+        return "\r\n".join(paragraphs).encode("utf-16")
+    if suffix == "rtf":
+        body = "".join(f"{a}{dot}{{\\b {b}}}\\par\n" for a, dot, b in halves)
+        return f"{{\\rtf1\\ansi{{\\fonttbl\\f0 Arial 1.1;}}\\f0\\fs24 {body}}}".encode()
+    if suffix == "html":
+        body = "".join(f"<p>{a.replace(' ', '&nbsp;')}{dot}<b>{b}</b></p>" for a, dot, b in halves)
+        return f"<style>p {{line-height: 1.2}}</style>{body}".encode()
+    member, run = (
+        ("word/document.xml", "<w:r><w:t>{}</w:t></w:r>")
+        if suffix == "docx"
+        else ("content.xml", "<w:span>{}</w:span>")
+    )
+    body = "".join(f"<w:p>{run.format(a + dot)}{run.format(b)}</w:p>" for a, dot, b in halves)
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr(member, f'<w:document xmlns:w="urn:text"><w:body>{body}</w:body></w:document>')
+    return content.getvalue()
 
 
 def changed(text, *pairs):

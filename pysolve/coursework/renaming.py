@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import combinations
+from itertools import combinations, takewhile
 from random import Random
 from typing import Any, NamedTuple
 
@@ -20,10 +20,11 @@ from pysolve.model.rules import BatchedRules, Chance, End, Node, Rules, Simultan
 Pairing = Callable[[Sequence[Move], Sequence[Move]], dict[Move, Move]]
 
 # The search for a pairing ends after so many moves of replay, or so many positions of the student's game.
-_MOST_STEPS = 500_000
+_MOST_STEPS = 4_000_000
 _MOST_POSITIONS = 20_000
 _OPENING = 1000
-_RESTARTS = 3
+# Fresh starts that may bring nothing, before and after this share of the plays follows some pairing.
+_RESTARTS, _GOOD = (30, 2), 0.75
 # A less likely pairing must fit this much better, or the luck of the sample would choose.
 _MARGIN = 0.6
 
@@ -35,6 +36,8 @@ class Match(NamedTuple):
     clean: float
     # Whether the names or their order suggested it, so that it is not the result of a search.
     evident: bool = True
+    # Whether the moves keep their arguments, as in place(5) for mark(5).
+    same_arguments: bool = False
 
 
 def as_named(ours: Sequence[Move], theirs: Sequence[Move]) -> dict[Move, Move]:
@@ -99,8 +102,8 @@ def match_moves(reference: Rules, plays: Sequence[Play], rules: Rules) -> Match:
     # A move too many or too few is no new name. That takes one of each, in the same position.
     if not trial.unlike_names:
         return named
-    for pairing in _by_arguments():
-        best = _better(best, trial.of(pairing))
+    for number, pairing in enumerate(_by_arguments()):
+        best = _better(best, trial.of(pairing)._replace(same_arguments=not number))
     if best.clean < _MARGIN and not trial.shares_names:
         best = _better(best, trial.by_behaviour())
     # Where names are shared, an odd one is more likely a wrong move, unless the plays bear the pairing out.
@@ -221,31 +224,45 @@ class _Trial:
         targets: list[Move | None] = [table.get(move) for move in theirs]
         targets += [move for move in ours if move not in table.values()]
         idle = 0
-        while searched.misfit and idle < _RESTARTS and not self._spent():
+        while searched.misfit and idle < _RESTARTS[searched.clean >= _GOOD] and not self._spent():
             found = self._climbed(targets, random)
             searched, idle = (found, 0) if found.misfit < searched.misfit else (searched, idle + 1)
             random.shuffle(targets)
         return _better(best, searched)
 
     def _climbed(self, targets: list[Move | None], random: Random) -> Match:
-        def tried() -> Match:
-            table = {move: target for move, target in zip(self._names[1], targets, strict=False) if target}
-            return self.of(_by_table(table))._replace(evident=False)
+        def followed() -> int:
+            return self._followed(dict(zip(targets, self._names[1], strict=False)))
 
-        best, improved = tried(), True
+        best, improved = followed(), True
         swaps = list(combinations(range(min(len(targets), _OPENING)), 2))
         while improved:
             improved = False
             random.shuffle(swaps)
-            for a, b in swaps:
-                if self._spent() or not best.misfit:
-                    return best
+            for a, b in takewhile(lambda _: not self._spent(), swaps):
                 targets[a], targets[b] = targets[b], targets[a]
-                if (match := tried()).misfit < best.misfit:
-                    best, improved = match, True
+                if (count := followed()) > best:
+                    best, improved = count, True
                 else:
                     targets[a], targets[b] = targets[b], targets[a]
-        return best
+        table = {move: target for move, target in zip(self._names[1], targets, strict=False) if target}
+        return self.of(_by_table(table))._replace(evident=False)
+
+    def _followed(self, own: Mapping[Move | None, Move]) -> int:
+        """A quick measure: the positions that look alike, and more for a play that ends alike."""
+        count, known = 0, self._theirs
+        for play in self._plays:
+            state = self._both.right.initial
+            for ours, chosen in play:
+                if state not in known:
+                    self._fetch([state])
+                label, _, results = known[state]
+                if label == ours.label and len(results) == len(ours.results):
+                    count += 1 if chosen else len(play)
+                if (state := results.get(tuple(map(own.get, chosen)))) is None:
+                    break
+            self._steps += len(play)
+        return count
 
     def _spent(self) -> bool:
         return self._steps > _MOST_STEPS or len(self._theirs) > _MOST_POSITIONS

@@ -223,7 +223,10 @@ def _believed(match: Match, shapes: Comparison, problem: Problem, recorded: bool
     if shapes.problem is None:
         return lasts and borne_out
     # Under the reference's names, a move that differs may just be wrong.
-    return lasts or borne_out or (match.pairing is as_named and match.misfit < 1)
+    if borne_out or (match.pairing is as_named and match.misfit < 1):
+        return True
+    # Under a poor pairing, the student may well handle the position rightly. The start needs no pairing.
+    return lasts and (match.clean >= _BORNE_OUT or match.same_arguments or not problem.moves)
 
 
 def _matching(rules: Renamed) -> str:

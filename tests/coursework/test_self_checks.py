@@ -1,0 +1,60 @@
+from pathlib import Path
+
+import pytest
+from command_line import EXAMPLES, ask, refusal
+from coursework_tools import changed, marked, sample, write
+
+import pysolve
+
+MODEL = sample("rules/answers/model.pl")
+
+
+def self_check(folder, assignment):
+    """The text that is handed out."""
+    made = ask("selfcheck", write(folder, "task.toml", assignment), "-o", folder / "out" / "check.toml")
+    return Path(made["file"]).read_text()
+
+
+def test_rules_are_checked_without_the_reference(tmp_path):
+    write(tmp_path, "secret.pl", sample("rules/reference.pl"))
+    check = self_check(
+        tmp_path, "kind = 'rules'\ngame = 'secret.pl'\nroster = 'secret.csv'\n[weights]\nmoves = 14"
+    )
+    assert not any(word in check for word in ("secret", "has_line", ":-"))
+    assert marked(tmp_path / "student", check, changed(MODEL, "mark(Cell)", "put(Cell)")).score == 20
+    mark = marked(tmp_path / "student", check, sample("rules/answers/wrong_winner.pl"))
+    assert mark.mistakes == ["wrong_winner"] and mark.score == 16
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name", ["pig.pl", "commons.game", "kuhn_poker.game", "treblecross.kif", "connect_four.game"]
+)
+def test_every_sort_of_game_passes_its_own_self_check(tmp_path, name):
+    check = self_check(tmp_path, f"kind = 'rules'\ngame = '{name}'")
+    assert marked(tmp_path, check, {name: (EXAMPLES / name).read_text()}).score == 10
+
+
+@pytest.mark.slow
+def test_searches_and_strategies(tmp_path):
+    check = self_check(tmp_path, "kind = 'search'\nseed = 4711\ncutoff = 'strict'")
+    assert "4711" not in check
+    assert marked(tmp_path, check, sample("search/answers/model.pl")).mistakes == ["other_cutoff_rule"]
+    check = self_check(tmp_path, "kind = 'strategy'\ngame = 'nim.game'\nparams = {HEAPS = [1, 2, 4]}")
+    assert marked(tmp_path, check, sample("strategy/starter.pl")).mistakes == ["gives_up_value"]
+
+
+def test_what_has_no_self_check_is_refused(tmp_path):
+    pysolve.exercise(tmp_path / "exercises", count=1, depth=2)
+    task = write(tmp_path, "task.toml", "kind = 'trace'")
+    assert "against its key" in refusal("selfcheck", task, "-o", tmp_path / "check.toml")
+    assert "would replace" in refusal(
+        "selfcheck", write(tmp_path, "task.toml", "kind = 'search'"), "-o", task
+    )
+    write(tmp_path, "task.toml", "kind = 'rules'\nrecord = '{}'")
+    assert "not a record in version 1" in refusal("grade", task, write(tmp_path, "a.pl", MODEL))
+
+
+def test_a_saved_self_check_still_grades(tmp_path):
+    check = (Path(__file__).parents[1] / "released" / "selfcheck-v1.toml").read_text()
+    assert marked(tmp_path, check, (EXAMPLES / "grundy.pl").read_text()).score == 10
