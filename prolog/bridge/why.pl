@@ -9,8 +9,10 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(occurs), [contains_var/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(library(prolog_wrap), [unwrap_predicate/2, wrap_predicate/4]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../games/clauses', [source_text/2]).
@@ -205,10 +207,27 @@ in_gdl(State, Module) :-
     provider(move, Adapter:_),
     memberchk(Adapter, [loading_gdl, loading_gdl_simultaneous]),
     loading_host:host(Module),
-    forall(( member(Head, [true(_), does(_, _), distinct(_, _)]), \+ games_prove:supplied(Module:Head) ),
-           assertz(games_prove:supplied(Module:Head))),
+    forall(member(Head, [true(_), does(_, _), distinct(_, _)]), assertz(games_prove:supplied(Module:Head))),
+    assertz(( games_prove:reordered(_, Body, Goals) :- bridge_why:tests_last(Body, Goals) )),
     loading_gdl_order:forget_answers(Module),
     b_setval(loading_gdl_state, State-[]).
+
+% In GDL, a test waits for the later goals that bind its variables. A clause with a cut is Prolog.
+tests_last(Body, Ordered) :-
+    comma_list(Body, Goals),
+    \+ ( member(Goal, Goals), Goal == ! ),
+    append(Before, [Test|After], Goals),
+    nonvar(Test),
+    ( Test = (\+ _) ; Test = not(_) ; Test = distinct(_, _) ),
+    term_variables(Test, Variables),
+    member(Variable, Variables),
+    \+ contains_var(Variable, Before),
+    member(Later, After), nonvar(Later), Later \= (\+ _), Later \= not(_), Later \= distinct(_, _),
+    contains_var(Variable, Later),
+    !,
+    append([Before, After, [Test]], Moved),
+    comma_list(Better, Moved),
+    ( tests_last(Better, Ordered) -> true ; Ordered = Better ).
 
 reply(step(Goal, Holds, Notes, Steps), [Text, Holds, Kind, File, Line, Bindings, Omitted, Replies]) :-
     text(Goal, Text),

@@ -30,8 +30,8 @@ games/derivation.pl looks into the last two, as far as there is room.
 
 :- meta_predicate prove(:, -), dead_end(:, -), by_clause(+, :, -), users_goal(:, -).
 
-% For predicates that a convention adds to the user's own.
-:- dynamic supplied/1.
+% A convention may add predicates to the user's own, and try the goals of a clause in another order.
+:- dynamic supplied/1, reordered/3.
 
 deepest(40).
 
@@ -66,7 +66,8 @@ by_clause(Mode, Goal, Proof) :-
 resolve(Module:Goal, Depth, Mode, rule(Module:Goal, Clause, Body, Proofs)) :-
     prolog_current_choice(Cut),
     clause(Module:Goal, Body, Clause),
-    solve(Body, in(Module, Cut, Depth, Mode), [], Result),
+    ( reordered(Module:Goal, Body, Goals) -> true ; Goals = Body ),
+    solve(Goals, in(Module, Cut, Depth, Mode), [], Result),
     ( Mode == dead_ends -> Result = stuck(Done) ; Result = Done ),
     reverse(Done, Proofs).
 

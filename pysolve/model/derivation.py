@@ -92,11 +92,11 @@ def unfolded(root: Step, room: int, detail: int = 0) -> Step:
         if not (step.steps or step.expand):
             continue
         if step.key is not None and step.key in seen:
-            copy.kind, copy.omitted = "repeated", 0
+            copy.kind, copy.omitted, copy.reason = "repeated", 0, None
             continue
         left = room + detail * minor
         if depth and (left <= 0 or depth >= _DEEPEST or len(step.below()) > left):
-            copy.kind, copy.omitted = "folded", 0
+            copy.kind, copy.omitted, copy.reason = "folded", 0, None
             continue
         seen.add(step.key)
         below = step.below()

@@ -36,6 +36,12 @@ def earnings_pay(job: Job) -> bool:
     return rules.traits.chance or job.options.algorithm == "retrograde" or wanders_into_a_cycle(rules)
 
 
+def chaining(job: Job) -> Solver:
+    from pysolve.bridge.chaining import ChainingSolver
+
+    return ChainingSolver(job.game.prolog_rules(), job.game.rules)
+
+
 def prolog_textbook(job: Job) -> Textbook:
     return PrologTextbookSolver(job.game.prolog_rules(), job.options.as_in_a_lecture(), job.game.rules.traits)
 

@@ -53,6 +53,10 @@ def _as_in_a_lecture(job: Job) -> bool:
     return wanted and _visible(job) and not _opens_at_once(job)
 
 
+def _chainable(job: Job) -> bool:
+    return _visible(job) and not _opens_at_once(job)
+
+
 def _a_sum(job: Job) -> bool:
     return _visible(job) and _in_turns(job) and (job.game.rules.traits.parts or making.bag(job) is not None)
 
@@ -118,6 +122,7 @@ METHODS = (
     _paced("prolog", make=partial(_quickest, "prolog")),
     _paced("python", make=partial(_quickest, "python")),
     Method("python", "earnings", making.earnings, _earning, _EXACT, stands_in=True, pays=making.earnings_pay),
+    Method("prolog", "chaining", making.chaining, _chainable, algorithms=("chaining",)),
     _sums("prolog", make=making.prolog_sums),
     _sums("python", make=making.python_sums),
     _compiled("native", make=compiling.native, pays=compiling.pays),

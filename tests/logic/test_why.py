@@ -199,6 +199,15 @@ def test_a_recursion_in_gdl_does_not_rest_on_itself():
     assert goals == ["(reach 3)", "(reach 2)", "(reach 1)"]
 
 
+def test_a_test_waits_for_its_variables_in_gdl_written_as_prolog():
+    text = """role(a). init(taken(1)). cell(1). cell(2). next(over). terminal :- true(over). goal(a, 100).
+    legal(a, stop) :- \\+ true(taken(Y)), cell(Y).
+    legal(a, never) :- \\+ true(taken(Y)), cell(Y), Y > 5."""
+    with pysolve.loads(text, format="prolog") as game:
+        assert [step.goal for step in game.why("stop").root.steps] == ["cell(2)", "\\+true(taken(2))"]
+        assert "line 3: `1>5` fails" in str(game.why("never"))
+
+
 def test_a_lemma_is_shown_once_and_a_large_derivation_folds():
     with pysolve.load("grundy.pl") as game:
         kinds = [step.kind for step in steps(game.why()) if step.goal == "loses(first,[1,2,4])"]

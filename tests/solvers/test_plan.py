@@ -44,6 +44,7 @@ ROUTES = {
     "python earnings": "cant_stop",
     "prolog quickest": "two_ply --quickest",
     "python quickest": "grundy --quickest --engine python",
+    "prolog chaining": "grundy --algorithm chaining",
     "prolog sums": "grundy",
     "python sums": "grundy --engine python",
     "native compiled": "grundy --engine native",
@@ -62,6 +63,8 @@ def test_every_method_has_a_route():
 
 @pytest.mark.parametrize("method", ROUTES)
 def test_routes(method):
+    if method == "prolog chaining" and "chaining" not in pysolve.model.options.ALGORITHMS:
+        pytest.skip("only check runs it")
     answer = ask("solve", *ROUTES[method].split())
     assert (answer["method"], answer["engine"]) == (method, method.split()[0])
 

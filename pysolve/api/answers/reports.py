@@ -91,7 +91,8 @@ def _agreement(found: Findings, shared_rules: bool) -> list[str]:
         if not found.random_plays
         else f"{counted(found.solved, 'position')} of sampled endgames"
     )
-    subject = f"{' and '.join(found.solvers)} {'agree' if len(found.solvers) > 1 else 'agrees'}"
+    *others, last = found.solvers
+    subject = f"{', '.join(others)} and {last} agree" if others else f"{last} agrees"
     vouched = (
         "the search alone, as both read the same rules"
         if shared_rules

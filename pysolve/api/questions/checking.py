@@ -56,6 +56,8 @@ def _check(
     }
     if engine is None and plan(session, native := Options(engine="native")):
         solvers["the native engine"] = partial(_if_quick_to_compile, session, native)
+    if chosen.engine == "prolog" and plan(session, chaining := Options(algorithm="chaining")):
+        solvers["backward chaining"] = partial(choose_solver, session, chaining)
     has_twin = session.definition.rules is not None and chosen.engine == "prolog"
     twin = session.prolog_rules() if has_twin else None
     too_slow = slowness_test([session.rules, twin]) if may_shrink else None
