@@ -13,7 +13,7 @@ ENGINES = ("prolog", "python", "native")
 DEFAULT_ENGINE = "prolog"
 # In place of an engine: the fastest that takes the game. Users cannot name it.
 FASTEST = "fastest"
-ALGORITHMS = ("auto", "minimax", "alphabeta", "retrograde", "maxn", "clairvoyant")
+ALGORITHMS = ("auto", "minimax", "alphabeta", "retrograde", "maxn", "clairvoyant", "chaining")
 CUTOFFS = ("equal", "strict")
 ORDERS = ("rules", "best", "worst")
 # These ask for something that only the textbook searches do.

@@ -4,10 +4,24 @@ import random
 import shutil
 
 import pytest
-from command_line import ROOT, run
+from command_line import ROOT, ask, refusal, run
 
 import pysolve
 from pysolve.model.files import bundled
+
+
+@pytest.mark.parametrize(
+    ("game", "value"),
+    [("grundy.pl", "-1"), ("tictactoe.pl", "0"), ("three_game.game", "0"), ("pong_hau_ki.pl", "0")],
+)
+def test_published_values(game, value):
+    answer = ask("solve", game, "--algorithm", "chaining")
+    assert (next(iter(answer["values"].values())), answer["method"]) == (value, "prolog chaining")
+
+
+@pytest.mark.parametrize(("game", "why"), [("pig.pl", "has chance"), ("kalah.pl", "may pay any number")])
+def test_games_that_winning_does_not_settle_are_refused(game, why):
+    assert why in refusal("solve", game, "--algorithm", "chaining")
 
 
 def test_random_graphs_with_cycles_agree_with_the_reference():
@@ -38,11 +52,17 @@ def test_random_graphs_with_cycles_agree_with_the_reference():
 @pytest.mark.parametrize(
     ("right", "wrong"),
     [
-        ("forall(member(_-Next, Moves), proved(won, Next, Player))", "member(_-Next, Moves), proved(won, Next, Player)"),
-        ("forall(member(_-Next, Moves), proved(lost, Next, Player))", "Moves = [_-Next], proved(lost, Next, Player)"),
+        (
+            "forall(member(_-Next, Moves), proved(won, Next, Player))",
+            "member(_-Next, Moves), proved(won, Next, Player)",
+        ),
+        (
+            "forall(member(_-Next, Moves), proved(lost, Next, Player))",
+            "Moves = [_-Next], proved(lost, Next, Player)",
+        ),
         ("Payoff < Draw", "Payoff =< Draw"),
     ],
-)  # fmt: skip
+)
 def test_a_broken_rule_is_noticed(right, wrong, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "prolog", tmp_path / "prolog")
     rules = tmp_path / "prolog/games/winning.pl"

@@ -63,8 +63,6 @@ def test_every_method_has_a_route():
 
 @pytest.mark.parametrize("method", ROUTES)
 def test_routes(method):
-    if method == "prolog chaining" and "chaining" not in pysolve.model.options.ALGORITHMS:
-        pytest.skip("only check runs it")
     answer = ask("solve", *ROUTES[method].split())
     assert (answer["method"], answer["engine"]) == (method, method.split()[0])
 
