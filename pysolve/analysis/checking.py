@@ -112,8 +112,8 @@ class _Checker:
             check_aliases(survey, self.problems)
         if traits.symmetry:
             symmetry.settle()
-            if not self.problems and hasattr(self.inspector, "mirrors"):
-                check_mirrors(self._spot_checks(), self.inspector.mirrors(), survey.limit, self.problems)
+        if (traits.symmetry or traits.swaps) and not self.problems and hasattr(self.inspector, "mirrors"):
+            check_mirrors(self._spot_checks(), self.inspector.mirrors(), survey.limit, self.problems)
         for player in range(len(self.rules.players)) if traits.hidden else ():
             self.tried_everything &= check_information(survey, player, self.problems)
         if hasattr(self.inspector, "slips"):

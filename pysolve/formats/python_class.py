@@ -91,6 +91,10 @@ class ClassRules(Rules):
     def show(self, state: State) -> str:
         return self._ask("show", str, state) if self._has("show") else super().show(state)
 
+    def changed(self, state: State, setup: Setup) -> State:
+        setup.allow_only("state", kind="a game written in Python")
+        return self._ask("initial", _hashable, given=state if setup.state is None else setup.state)
+
     def start_varies(self) -> bool:
         """Whether `initial` changes its answer, as when it shuffles."""
         starts = (self._ask("initial", _hashable) for _ in range(_STARTS_TRIED))

@@ -8,6 +8,7 @@ from typing import Any
 from pysolve.language.tree import Game
 
 from . import bitboards, numbers, ordering
+from .blame import blaming_the_largest, refuse_chance_and_views
 from .dag import Graph, Node, Term, Unsupported, high, low
 from .dead_positions import may_win
 from .execution import Execution
@@ -51,16 +52,11 @@ def compile_game(
     if len(game.players.members) != 2:
         count = len(game.players.members)
         raise Unsupported(f"it has {count} player{'s' * (count != 1)}, not two")
-    if game.chances:
-        raise Unsupported("it has chance moves")
-    if game.view:
-        raise Unsupported("it has hidden information")
-    try:
-        compiler = _Compiler(game, Graph(steps))
+    refuse_chance_and_views(game)
+    with blaming_the_largest(graph := Graph(steps)):
+        compiler = _Compiler(game, graph)
         program = compiler.program(trust_symmetry)
         return compiler.refined(program) if native else program
-    except RecursionError:
-        raise Unsupported("its rules unroll into formulas that are nested too deeply") from None
 
 
 class _Compiler:
@@ -132,9 +128,7 @@ class _Compiler:
             yield self._looped(turn, looped)
 
     def _looped(self, turn: Turn, looped: Looped) -> Block:
-        steps: list[Step] = []
-        for loop in looped.loops:
-            steps.append(EachNumber(loop.variable, self._lower(loop.first), self._lower(loop.last)))
+        steps = looped.steps(self._lower)
         steps.append(Fail(self._lower(looped.fault), StopReason.FAULT))
         if looped.effect is None:
             return tuple(steps)

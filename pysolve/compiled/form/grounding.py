@@ -14,7 +14,7 @@ from .blame import blaming
 from .dag import WORD, Term, Unsupported, high, low
 from .execution import Effect, Execution
 from .logic import both, either, negate, some
-from .program import EachNumber, Step
+from .program import EachBit, EachNumber, Step
 from .values import Bag, Item, Set, Span, Symbolic
 
 # Past these sizes, an argument becomes the variable of a loop.
@@ -23,7 +23,7 @@ _LONGEST_CONSTANT_RANGE = 256
 _FEW = 4
 # Machine code cannot be interrupted while it lists the moves of one position.
 _MOST_PASSES = 10**9
-Loops = tuple[EachNumber, ...]
+Loops = tuple[EachNumber | EachBit, ...]
 
 
 @dataclass
@@ -91,7 +91,12 @@ class Looped:
     effect: Effect | None
 
     def steps(self, lower: Callable[[Term], Term]) -> list[Step]:
-        return [EachNumber(loop.variable, lower(loop.first), lower(loop.last)) for loop in self.loops]
+        return [
+            EachBit(loop.variable, lower(loop.mask))
+            if isinstance(loop, EachBit)
+            else EachNumber(loop.variable, lower(loop.first), lower(loop.last))
+            for loop in self.loops
+        ]
 
 
 def passes(loops: Loops) -> int:
@@ -193,8 +198,7 @@ class _Grounding:
             self._run.bind(binder.pattern, values.one_of(options))
             self._open.append((binder, options))
             mask = bitboards.pack({n: there for n, (there, _) in lanes.items()})
-            there = negate(numbers.same(bitboards.intersect(mask, bitboards.one_hot(lane)), 0))
-            self._walk(rest, (*loops, EachNumber(lane, 0, len(lanes) - 1)), both(guard, there), 1)
+            self._walk(rest, (*loops, EachBit(lane, mask)), guard, 1)
             self._open.pop()
 
     def _options(self, source: Symbolic, in_loop: bool) -> tuple[Loops, Sequence[Item]]:
