@@ -8,7 +8,7 @@ from pysolve.model.errors import InputError
 from pysolve.model.source import Source
 
 from .syntax import Syntax, parse_game
-from .tree import At, Const, Expr, Local, Op, Read
+from .tree import At, Const, Each, Expr, Local, Op, Read
 
 _CONNECTIVES = {"and": "both", "or": "either", "not": "negate", "if": "choice"}
 _CHAINS = ("compare", "union", "meet", "range", "sum", "product", "power")
@@ -24,13 +24,13 @@ def quoted(expr: Expr) -> str:
     if isinstance(expr, Read) and not expr.indices:
         return expr.variable.name
     found = _spans(expr.at.source).get((expr.at.line, expr.at.column), [])
-    wanted = _CONNECTIVES.get(expr.op) if isinstance(expr, Op) else None
+    wanted = _CONNECTIVES.get(expr.op) if isinstance(expr, Op) else "each" if isinstance(expr, Each) else None
     if isinstance(expr, Op) and expr.op == "not" and all(span[0] != wanted for span in found):
         # `not in` is one sign in the text.
         return quoted(expr.operands[0])
     # Where several expressions start at one place, only a connective is known by that place.
     spans = [span for span in found if span[0] == wanted] or [
-        span for span in found if span[0] not in ("both", "either") or isinstance(expr, Const)
+        span for span in found if span[0] not in ("both", "either", "each") or isinstance(expr, Const)
     ]
     return _text(expr.at.source, *spans[0][1:]) if spans else expr.at.location().text.strip()
 
@@ -57,6 +57,9 @@ def _spans(source: Source) -> dict[_Point, list[tuple[str, At, Syntax]]]:
                 spans[sign.at.line, sign.at.column].append((syntax.kind, syntax.at, operand))
         elif syntax and syntax.kind not in _LISTS:
             spans[syntax.at.line, syntax.at.column].append((syntax.kind, syntax.at, syntax))
+        # A comprehension is known by the place of its element, and is quoted with what encloses it.
+        for inner in (part for part in syntax.parts if part.kind == "each"):
+            spans[inner.at.line, inner.at.column].append(("each", syntax.at, syntax))
         pending += syntax.parts
     return spans
 

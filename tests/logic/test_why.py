@@ -82,6 +82,8 @@ def test_the_reason_in_prolog(text, move, expected):
         ("n not in {2, 3}", "take(3)", "line 4: `n not in {2, 3}` fails, as 3 is in {2, 3}"),
         ("not (n > pile)", "take(3)", "line 4: `not (n > pile)` fails, as `n > pile` holds, as 3 > 2"),
         ("all(k <= pile for k in 1..n)", "take(3)", "line 4: `k <= pile` fails, as 3 <= 2"),
+        ("any(k > n for k in 1..pile)", "take(3)", "line 4: `any(k > n for k in 1..pile)` fails"),
+        ("max(k for k in 1..n) < 2", "take(3)", "line 4: `max(k for k in 1..n) < 2` fails, as 3 < 2"),
         ("n == 1 or n == pile", "take(3)", "line 4: `n == 1 or n == pile` fails"),
     ],
 )
