@@ -39,7 +39,8 @@ def native(job: Job) -> Solver:
     if options.checkpoint:
         from pysolve.compiled.native.checkpoint import Checkpoint
 
-        rules = repr((job.game.definition.source.text, [(each.name, each.value) for each in game.parameters]))
+        texts = (source.text for source in job.game.definition.sources)
+        rules = repr((*texts, [(each.name, each.value) for each in game.parameters]))
         checkpoint = Checkpoint(options.checkpoint, rules, program)
     if options.cluster:
         from pysolve.compiled.native.crew import dask_crew

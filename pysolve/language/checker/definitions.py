@@ -46,7 +46,9 @@ class Definitions:
             case kind:
                 assert kind == "def", kind
                 template = Template(syntax, scope.snapshot())
-                self._checker.instance(template, (NOTHING,) * len(syntax.parts[1].parts))
+                # This finds the slips in a def that is never called, which a library has none of.
+                if not is_library(syntax.at.source):
+                    self._checker.instance(template, (NOTHING,) * len(syntax.parts[1].parts))
                 scope.declare(name, template)
 
     def _enum(self, name: Syntax, members: Sequence[Syntax], scope: Scope) -> None:
