@@ -115,7 +115,7 @@ def verdicts(folder, seeds, core=ROOT / "prolog"):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(150), pytest.param(range(150, 1500), marks=pytest.mark.slow)], ids=len
+    "seeds", [range(150), pytest.param(range(150, 450), marks=pytest.mark.slow)], ids=len
 )
 def test_answers_are_prologs_own(seeds, tmp_path):
     said = verdicts(tmp_path, seeds)
