@@ -13,6 +13,7 @@ from pysolve.model.definition import Setup
 from pysolve.model.errors import describe_play
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact
+from pysolve.model.options import FASTEST, Options
 from pysolve.model.place import Place, Placement
 from pysolve.model.rules import End, mover, successors
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from pysolve.api.answers.derivation import Derivation
     from pysolve.api.answers.explanation import Explanation
     from pysolve.api.answers.reports import CheckReport
+    from pysolve.api.answers.tablebase import TablebaseResult
     from pysolve.api.answers.tracing import Trace
     from pysolve.api.play.responding import BestResponse, Policy
     from pysolve.api.questions.counting import Sizes
@@ -119,9 +121,14 @@ class Position:
         strategies: bool = False,
         timeout: float | None = None,
         memory: int | str | None = None,
+        engine: str | None = None,
+        jobs: int | None = None,
     ) -> "Sizes":
         """How many positions, plays and tree nodes follow from here; or with `depth`, move sequences."""
+        options = Options.from_keywords(engine=engine, jobs=jobs)
         with self._session.working(timeout, memory):
+            if options.engine == "native":
+                return questions.tablebases.count(self._session, self._place, options, depth, strategies)
             return questions.counting.count(self._place, depth, strategies)
 
     def trace(
@@ -195,6 +202,20 @@ class Position:
         with self._session.working(timeout, memory):
             return questions.proving.prove(self._session, self._place, path, player, engine)[0]
 
+    def tablebase(
+        self,
+        path: str | Path,
+        *,
+        engine: str | None = None,
+        jobs: int | None = None,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+    ) -> "TablebaseResult":
+        """Solve every position that can be reached from here, and save the answers."""
+        options = self._session.options(FASTEST, engine=engine, jobs=jobs)
+        with self._session.working(timeout, memory):
+            return questions.tablebases.make(self._session, self._place, path, options)
+
     def verify(
         self,
         certificate: "Certificate | str | Path",
@@ -202,8 +223,10 @@ class Position:
         timeout: float | None = None,
         memory: int | str | None = None,
     ) -> "Verification":
-        """Check a certificate, or its file, against the rules from this position. No solver runs."""
+        """Check a certificate, its file or a tablebase against the rules from here. No solver runs."""
         with self._session.working(timeout, memory):
+            if path := questions.tablebases.named_by(certificate):
+                return questions.tablebases.verify(self._session, self._place, path)
             return questions.proving.verify(self._session, self._place, certificate)
 
     def explain(
@@ -215,6 +238,7 @@ class Position:
         timeout: float | None = None,
         memory: int | str | None = None,
         quickest: bool = False,
+        tablebase: str | Path | None = None,
     ) -> "Explanation":
         """Why this position has its value, or what is wrong with the move `why_not`.
 
@@ -222,7 +246,7 @@ class Position:
         """
         with self._session.working(timeout, memory):
             return questions.explaining.explain(
-                self._session, self._place, depth, why_not, engine, quickest=quickest
+                self._session, self._place, depth, why_not, engine, quickest=quickest, tablebase=tablebase
             )
 
     def why(

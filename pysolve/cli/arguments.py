@@ -54,6 +54,10 @@ def add_show_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--show-output", action="store_true", help=about)
 
 
+def add_tablebase(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--tablebase", metavar="FILE", help="answer from this file, with no search")
+
+
 def add_search(parser: argparse.ArgumentParser) -> None:
     """The engine, the algorithm, and the ways to cut a search short."""
     add_engine(parser)
@@ -113,7 +117,9 @@ def opened(args: argparse.Namespace, **implied: Any) -> Iterator[Position]:
         notes, warnings, session = game.notes, game.warnings, game._session
         if hasattr(args, "algorithm"):
             warnings = session.warnings_under(session.options(**search_keywords(args) | implied))
-        if hasattr(args, "engine") and not getattr(args, "against", None):
+        if hasattr(args, "engine") and not (
+            getattr(args, "against", None) or getattr(args, "tablebase", None)
+        ):
             notes += session.notes_under(session.options(engine=args.engine))
         for note in notes:
             warn(f"note: {note}")

@@ -66,6 +66,14 @@ def zeroed_pages(size: int) -> mmap.mmap:
     return pages
 
 
+def release_pages(pages: object, start: int, end: int) -> None:
+    """Give back the whole pages in a range of `zeroed_pages`, where the system can. Other memory stays."""
+    start, end = start + -start % mmap.PAGESIZE, end - end % mmap.PAGESIZE
+    if sys.platform != "win32" and isinstance(pages, mmap.mmap) and start < end:
+        with suppress(AttributeError, OSError):
+            pages.madvise(mmap.MADV_DONTNEED, start, end - start)
+
+
 def _cgroup_limits(root: str, controller: str, *files: str) -> Iterator[list[int]]:
     """The numbers in these files, for our control group and each above it that sets a limit."""
     with suppress(OSError, ValueError):

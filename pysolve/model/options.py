@@ -46,6 +46,8 @@ class Options:
     cluster: str | None = None
     # The winner hurries and the loser delays.
     quickest: bool = False
+    # The path of a file to answer from.
+    tablebase: str | None = None
     # The options that the user named.
     given: frozenset[str] = field(default=frozenset(), compare=False)
 
@@ -69,6 +71,10 @@ class Options:
         if not isinstance(think, int | float) or not think > 0:
             raise InputError(f"think must be a positive number of seconds, not {think!r}")
         given |= _for_a_long_solve(given)
+        if "tablebase" in given:
+            if not isinstance(given["tablebase"], str | os.PathLike):
+                raise InputError(f"tablebase must be the path of a file, not {given['tablebase']!r}")
+            given["tablebase"] = os.fspath(given["tablebase"])
         named = frozenset(name for name, value in given.items() if value is not False)
         return cls(**given | _exact_numbers(given), given=named)
 

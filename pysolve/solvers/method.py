@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 from pysolve.bridge.prolog_rules import PrologRules
-from pysolve.model.definition import Definition
+from pysolve.model.definition import Definition, Setup
 from pysolve.model.options import Options
 from pysolve.model.rules import Rules
 from pysolve.model.solver import Answer, Solver
@@ -17,6 +17,7 @@ class LoadedGame(Protocol):
     """As much of a session as solvers need."""
 
     definition: Definition
+    setup: Setup
     format: str
     rules: Rules
 

@@ -11,14 +11,14 @@ from pysolve.model.refusals import hidden_information, simultaneous_moves
 from pysolve.model.rules import Simultaneous
 from pysolve.model.search_options import TEXTBOOK_ALGORITHMS, Textbook
 from pysolve.model.solver import Solver
-from pysolve.solvers import compiling, making
+from pysolve.solvers import compiling, making, tabulating
 from pysolve.solvers.method import Job, LoadedGame, Method
 from pysolve.solvers.runner import Runner
 
 # The general search gets this many positions before rules that are slow to compile are compiled.
 TRIAL_POSITIONS = 8192
 # A method that does not take one of these is left out of the plan.
-DEMANDS = (*TREE_OPTIONS, "quickest")
+DEMANDS = (*TREE_OPTIONS, "quickest", "tablebase")
 # A method that does not take one of these can still answer.
 _IDLE_OPTIONS = {
     "pure": "--pure has no effect here: it bears only on solving hidden or simultaneous moves",
@@ -85,7 +85,14 @@ def _quickest(engine: str, job: Job) -> Solver:
     from pysolve.solvers.quickest import QuickestSolver
 
     values = replace(job.options, engine=engine, quickest=False)
-    return QuickestSolver(job.game.rules, choose_solver(job.game, values))
+    listing = partial(choose_solver, job.game, replace(values, algorithm="retrograde"))
+    return QuickestSolver(
+        job.game.rules, choose_solver(job.game, values), listing if engine == "native" else None
+    )
+
+
+def _from_a_file(job: Job) -> bool:
+    return job.options.tablebase is not None and _visible(job) and not _opens_at_once(job)
 
 
 def _textbook(engine: str, make: Callable[[Job], Textbook]) -> list[Method]:
@@ -114,18 +121,34 @@ _PYTHON_SEARCH = _search("python", make=making.python_search)
 _MATRICES = _mixed("matrix games", making.matrix_games, _at_once, _EXACT)
 
 METHODS = (
+    Method("python", "tablebase", tabulating.saved, _from_a_file, _EXACT, takes=("quickest", "tablebase")),
     _clairvoyant("prolog", make=making.face_up_in_prolog, needs=_in_turns),
     _clairvoyant("python", make=_face_up_in_python, needs=lambda _: True, stands_in=True),
     _mixed("sequence form", making.hidden, _hidden, becomes=("normal form", "pure strategies")),
     *_textbook("prolog", making.prolog_textbook),
     *_textbook("python", making.python_textbook),
+    _paced(
+        "native",
+        kind="deepening",
+        make=partial(_quickest, "native"),
+        needs=lambda job: _hurrying(job) and _compilable(job),
+        becomes=("retrograde",),
+    ),
     _paced("prolog", make=partial(_quickest, "prolog")),
     _paced("python", make=partial(_quickest, "python")),
     Method("python", "earnings", making.earnings, _earning, _EXACT, stands_in=True, pays=making.earnings_pay),
     Method("prolog", "chaining", making.chaining, _chainable, algorithms=("chaining",)),
     _sums("prolog", make=making.prolog_sums),
     _sums("python", make=making.python_sums),
-    _compiled("native", make=compiling.native, pays=compiling.pays),
+    _compiled("native", make=compiling.native, pays=tabulating.search_pays),
+    Method(
+        "native",
+        "retrograde",
+        tabulating.native_retrograde,
+        _compilable,
+        _EXACT,
+        pays=tabulating.retrograde_pays,
+    ),
     _compiled("prolog", make=compiling.in_prolog, pays=compiling.pays_in_prolog),
     _search(
         "prolog",
@@ -146,6 +169,8 @@ def plan(game: LoadedGame, options: Options) -> list[Method]:
     job, asked = Job(game, options), options.engine
 
     def serves(method: Method) -> bool:
+        if options.tablebase is not None:
+            return True
         if asked == FASTEST:
             return method.engine != "prolog" or game.has_prolog
         return method.engine == asked or (method.stands_in and asked == DEFAULT_ENGINE)
@@ -215,6 +240,8 @@ def _plan_or_refusal(game: LoadedGame, options: Options) -> list[Method]:
         if options.quickest
         else engine
     )
+    if options.tablebase is not None and not options.shapes_the_tree:
+        asked = "a tablebase"
     if algorithm == "clairvoyant":
         hint = "without it, each deal is solved with its hidden information face up"
         raise NotApplicable(f"{asked} cannot be combined with clairvoyance", hint=hint)
@@ -222,13 +249,16 @@ def _plan_or_refusal(game: LoadedGame, options: Options) -> list[Method]:
         raise hidden_information(asked if algorithm == "auto" else algorithm)
     if _opens_at_once(job):
         raise simultaneous_moves(asked if algorithm in _EXACT else algorithm)
-    if options.quickest and (options.shapes_the_tree or algorithm not in _EXACT):
+    if options.changed(["quickest", "tablebase"]) and (options.shapes_the_tree or algorithm not in _EXACT):
+        flag = "--quickest" if options.tablebase is None else "--tablebase"
         other = asked if options.shapes_the_tree else algorithm
-        raise NotApplicable(f"--quickest needs an exact solver, so it cannot be combined with {other}")
+        raise NotApplicable(
+            f"{flag} gives exact answers, so it cannot be combined with {other}", hint=f"leave out {flag}"
+        )
     if options.shapes_the_tree and algorithm not in ("auto", *TEXTBOOK_ALGORITHMS):
         hint = f"choose {', '.join(TEXTBOOK_ALGORITHMS)}"
         raise NotApplicable(f"{algorithm} cannot limit or reorder its search", hint=hint)
     hint = f"leave out --engine {options.engine}"
-    if options.shapes_the_tree or algorithm != "auto":
+    if options.shapes_the_tree or algorithm not in _EXACT:
         raise NotApplicable(f"{engine} does not run {asked if algorithm == 'auto' else algorithm}", hint=hint)
     raise NotApplicable(f"{engine} takes only .game files, as it compiles the rule language", hint=hint)

@@ -1,10 +1,12 @@
 """Adds distances to another solver's values, and makes its lines the quickest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from pysolve.graphs.explore import line_from
+from pysolve.graphs.forecast import WillNotFit
+from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Value
@@ -22,10 +24,14 @@ _BYTES_A_POSITION = 4000
 
 class QuickestSolver(Solver):
     """A deepening search suits a short win in a large game, and a list of all positions a long win or a
-    game with cycles. They take turns, with more effort each time, until one has the answer."""
+    game with cycles. They take turns, with more effort each time, until one has the answer.
 
-    def __init__(self, rules: Rules, valuer: Solver) -> None:
-        self._rules, self._valuer = rules, valuer
+    `lister` gives a much faster way to list them, which takes over after the first turn unless it cannot.
+    """
+
+    def __init__(self, rules: Rules, valuer: Solver, lister: Callable[[], Solver] | None = None) -> None:
+        self._rules, self._valuer, self._lister = rules, valuer, lister
+        self._has_listed = False
         self._table = Tabulation(rules)
         self._races: dict[tuple[int, Value], Race] = {}
         self._entered = 0
@@ -44,9 +50,22 @@ class QuickestSolver(Solver):
 
     def _paced(self, places: Sequence[Place], answers: list[Answer], whole_line: bool) -> list[Answer]:
         seats = [pacemaker(self._rules, answer.values) for answer in answers]
-        pending = [n for n, answer in enumerate(answers) if answer.line and seats[n] is not None]
+        pending = [
+            n
+            for n, answer in enumerate(answers)
+            if answer.line and seats[n] is not None and not answer.distance
+        ]
         effort = _FIRST_EFFORT
         while pending:
+            if self._lister and (effort > _FIRST_EFFORT or self._has_listed):
+                try:
+                    lister, rest = self._lister(), [places[number] for number in pending]
+                    found = [lister.solve(rest[0])] if whole_line else lister.solve_each(rest)
+                except (NotApplicable, WillNotFit):
+                    self._lister = None
+                else:
+                    self._has_listed, listed = True, dict(zip(pending, found, strict=True))
+                    return [listed.get(number, answer) for number, answer in enumerate(answers)]
             self._table.limit = len(self._table.graph) + effort
             with suppress(TrialOver):
                 for number in pending if self._table.limit * _BYTES_A_POSITION < budget().memory else ():

@@ -54,13 +54,15 @@ GAMES = {
 
 UNSEEN = {"nfg", "hidden", "simultaneous"}
 CYCLIC = {"cycles", "chance-in-cycles"}
-NOT_NATIVE = set(GAMES) - {"game", "final-start"}
+NOT_NATIVE = set(GAMES) - {"game", "cycles", "final-start"}
 NO_PARAMETERS = set(GAMES) - {"game", "cycles", "three-players", "final-start"}
 # Each command, with the kinds of game that it refuses.
 ON_ANY_ENGINE = {
     "solve": set(),
     "solve --all-moves": {"hidden"},
     "prove -o proof": UNSEEN,
+    "solve --quickest": UNSEEN,
+    "tablebase -o saved.tb": UNSEEN,
     "explain": UNSEEN,
     "play": UNSEEN,
     "sweep -p N=3..3": NO_PARAMETERS,
@@ -97,8 +99,8 @@ TABLE = {
     },
     **{f"{c} --engine native": r | NOT_NATIVE for c, r in ON_ANY_ENGINE.items()},
     **{f"{c} --engine native": set(GAMES) for c in ON_PLAIN_ENGINES if "pure" not in c},
-    # The input ends before the solver has to move, so it never meets the cycle.
-    "play --engine native": NOT_NATIVE - {"cycles"},
+    "solve --algorithm retrograde --engine native": NOT_NATIVE,
+    "count --engine native": NOT_NATIVE,
     **WITHOUT_ENGINE,
 }
 OTHER_QUESTIONS = ("maxn", "clairvoyant", "--pure")
@@ -116,7 +118,7 @@ def surprises(kind, name, values):
         elif command == "prove":
             if not json.loads(attempt("verify", name, "proof", "--json").out)["ok"]:
                 yield f"{line}: the certificate does not verify"
-        elif command in ("solve", "trace") and not any(word in line for word in OTHER_QUESTIONS):
+        elif command in ("solve", "trace", "tablebase") and not any(word in line for word in OTHER_QUESTIONS):
             found = [float(Fraction(value)) for value in json.loads(done.out)["values"].values()]
             if found != pytest.approx(values, abs=1e-10):
                 yield f"{line}: values {found}"

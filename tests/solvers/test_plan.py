@@ -29,6 +29,7 @@ def test_the_docs_have_the_table():
     assert ["limits" in row[2] for row in rows] == limited_rows
 
 
+SAVED = ROOT / "tests/released/tablebases/kalah-v1.tb"
 ROUTES = {
     "prolog clairvoyant": "roads --algorithm clairvoyant",
     "python clairvoyant": "pennies --algorithm clairvoyant",
@@ -42,6 +43,9 @@ ROUTES = {
     "python minimax": "two_ply --algorithm minimax --engine python",
     "python maxn": "two_ply --algorithm maxn --engine python",
     "python earnings": "cant_stop",
+    "python tablebase": f"kalah -p PITS=2 -p SEEDS=2 --tablebase {SAVED}",
+    "native deepening": "grundy --quickest --engine native",
+    "native retrograde": "grundy --algorithm retrograde --engine native",
     "prolog quickest": "two_ply --quickest",
     "python quickest": "grundy --quickest --engine python",
     "prolog chaining": "grundy --algorithm chaining",

@@ -9,7 +9,7 @@ from pysolve.api.answers.result import Result, result_of
 from pysolve.api.play.playouts import best_by_playouts
 from pysolve.api.session import Session
 from pysolve.model.errors import InputError, LimitReached
-from pysolve.model.numbers import Value, show_value
+from pysolve.model.numbers import Value, counted, show_value
 from pysolve.model.options import FASTEST, Options
 from pysolve.model.place import Place
 from pysolve.model.refusals import hidden_information, simultaneous_moves
@@ -50,6 +50,8 @@ class Opponent:
         self._deepening = replace(
             options,
             think=self._think,
+            quickest=False,
+            tablebase=None,
             algorithm=options.algorithm if options.algorithm in TEXTBOOK_ALGORITHMS else "auto",
         )
         if not plan(session, self._deepening):
@@ -73,6 +75,12 @@ class Opponent:
         if found.algorithm == "maxn":
             return Advice(chosen, f"worth {show_value(value)} if each player maximises their own payoff")
         worth = f"a {found.outcome}" if found.outcome else f"worth {show_value(value)}"
+        if found.distance:
+            return Advice(
+                chosen, f"{worth} with best play, in {counted(found.distance, 'move')}", proved=True
+            )
+        if self._first.tablebase is not None:
+            return Advice(chosen, f"{worth} with best play", proved=True)
         return Advice(self._in_tempo(place, seat, value) or chosen, f"{worth} with best play", proved=True)
 
     def values(self, place: Place) -> Result | None:

@@ -8,4 +8,5 @@ from . import playing as playing
 from . import proving as proving
 from . import querying as querying
 from . import solving as solving
+from . import tablebases as tablebases
 from . import tracing as tracing

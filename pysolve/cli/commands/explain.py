@@ -1,7 +1,7 @@
 import argparse
 
 from pysolve.api.outputs import check_output
-from pysolve.cli.arguments import add_engine, add_game, add_quickest, opened
+from pysolve.cli.arguments import add_engine, add_game, add_quickest, add_tablebase, opened
 from pysolve.cli.output import ANSWERED, emit, say
 from pysolve.render.drawing import format_of
 
@@ -10,6 +10,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
     add_engine(parser)
     add_quickest(parser)
+    add_tablebase(parser)
     add = parser.add_argument
     add("--depth", type=int, metavar="N", help="go N moves down (default: as far as fits on a screen)")
     add("--why-not", metavar="MOVE", help="say what is wrong with this move, and how it is answered")
@@ -22,7 +23,11 @@ def run(args: argparse.Namespace) -> int:
     with opened(args) as position:
         check_output(args.output, position._session.definition.source)
         explanation = position.explain(
-            depth=args.depth, why_not=args.why_not, engine=args.engine, quickest=args.quickest
+            depth=args.depth,
+            why_not=args.why_not,
+            engine=args.engine,
+            quickest=args.quickest,
+            tablebase=args.tablebase,
         )
     if args.output:
         explanation.save(args.output)

@@ -2,7 +2,7 @@ import argparse
 import sys
 from contextlib import redirect_stdout, suppress
 
-from pysolve.cli.arguments import add_game, add_search, opened, search_keywords
+from pysolve.cli.arguments import add_game, add_search, add_tablebase, opened, search_keywords
 from pysolve.cli.output import ANSWERED, print_json, say
 from pysolve.cli.progress import clear_progress
 from pysolve.model.numbers import show_value
@@ -11,6 +11,7 @@ from pysolve.model.numbers import show_value
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
     add_search(parser)
+    add_tablebase(parser)
     add = parser.add_argument_group("the match").add_argument
     add("--as", dest="sides", action="append", metavar="PLAYER", help="your side; repeat it for more people")
     add("--seed", type=int, help="makes chance repeatable")

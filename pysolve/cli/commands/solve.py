@@ -7,6 +7,7 @@ from pysolve.cli.arguments import (
     add_quickest,
     add_search,
     add_show_output,
+    add_tablebase,
     opened,
     search_keywords,
 )
@@ -19,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_show_output(parser)
     add_jobs(parser)
     add_quickest(parser)
+    add_tablebase(parser)
     parser.add_argument("--all-moves", action="store_true", help="give the value of every move")
     add = parser.add_argument_group("a long solve", "These choose the native engine.").add_argument
     add("--checkpoint", metavar="PATH", help="save progress in this file, and go on from what it holds")

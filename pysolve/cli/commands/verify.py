@@ -6,7 +6,9 @@ from pysolve.cli.output import ANSWERED, FAULT_FOUND, emit
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
-    parser.add_argument("certificate", metavar="FILE", help="a certificate that `pysolve prove` wrote")
+    parser.add_argument(
+        "certificate", metavar="FILE", help="a certificate that `pysolve prove` wrote, or a tablebase"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,0 +1,75 @@
+"""How large a breadth-first listing will grow, judged by how its layers have grown."""
+
+import math
+import time
+
+from pysolve.model.errors import LimitReached
+from pysolve.model.limits import budget
+
+_FURTHEST_LAYER = 400
+# Growth that shows no sign of slowing is taken to stop within this many layers.
+_LONGEST_GROWTH = 24
+
+
+class WillNotFit(LimitReached):
+    """Raised early, with the memory still free."""
+
+
+class Forecast:
+    """It bears on no answer, only on what is said while the work runs."""
+
+    def __init__(self) -> None:
+        self.total = 0
+        self._layers: list[int] = []
+        self._layer_end = 0
+        self._started = time.monotonic()
+
+    def update(self, expanded: int, found: int) -> None:
+        if expanded >= self._layer_end:
+            self._layers = [*self._layers[-4:], max(1, found - self._layer_end)]
+            self._layer_end = found
+            self.total = found + self._to_come()
+        self.total = max(self.total, found)
+
+    def show(self, expanded: int) -> None:
+        seconds = (time.monotonic() - self._started) * (self.total - expanded) / max(1, expanded)
+        rounded = max(expanded, int(float(f"{self.total:.2g}")))
+        budget().watcher.progress(expanded, rounded, f"positions forecast, about {duration(seconds)} more")
+
+    def warn(self, size: float) -> None:
+        budget().watcher.note(
+            f"this may not fit: the forecast is about {roughly(self.total)} positions in {show_size(size)},"
+            f" and --memory is {show_size(budget().memory)}"
+        )
+
+    def _to_come(self) -> int:
+        """Growth is measured over two layers, as the players' turns differ, and slows as it has been."""
+        if len(self._layers) < 5:
+            return 0
+        oldest, older, size = map(math.log, self._layers[::2])
+        growth = (size - older) / 2
+        slowing = max((older - oldest) / 4 - growth / 2, abs(growth) / _LONGEST_GROWTH)
+        total = 0.0
+        for _ in range(_FURTHEST_LAYER):
+            growth -= slowing
+            size += growth
+            if size <= 0:
+                break
+            total += math.exp(min(size, 100))
+        return int(total)
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
+def roughly(count: float) -> str:
+    digits = max(0, len(str(int(count))) - 2)
+    return f"{int(count) // 10**digits * 10**digits:,}"
+
+
+def show_size(size: float) -> str:
+    return f"{size / 2**30:,.1f} GiB" if size >= 2**30 else f"{size / 2**20:,.0f} MiB"

@@ -1,0 +1,74 @@
+"""The methods that work from a table of every position. Each loads its solver on first use."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from pysolve.model.errors import NotApplicable
+from pysolve.model.options import FASTEST
+from pysolve.model.solver import Solver
+from pysolve.solvers import compiling
+from pysolve.solvers.method import Job
+
+if TYPE_CHECKING:
+    from pysolve.compiled.form.plain import PlainForm
+    from pysolve.tablebase.native import NativeRetrograde
+
+
+def plain(job: Job, counting: bool = False) -> "PlainForm":
+    """The game's plain form, once it is known that LLVM can be loaded."""
+    from pysolve.compiled.form.compiler import MAX_STEPS
+    from pysolve.compiled.form.dag import Unsupported
+    from pysolve.compiled.form.plain import plain_form
+    from pysolve.compiled.solver import refusal
+
+    if job.game.format != "game":
+        message = "the native engine takes only .game files, as it compiles the rule language"
+        raise NotApplicable(message, hint="leave out --engine native")
+    try:
+        from pysolve.compiled.native.code import load_llvm
+    except (ImportError, OSError) as error:
+        message = f"the native engine needs llvmlite, which cannot be loaded ({error})"
+        raise NotApplicable(message, hint="pip install llvmlite, or leave out --engine native") from None
+    load_llvm()
+    game, trusting = compiling.typed(job.game).game, "symmetry" not in job.failed
+    try:
+        return plain_form(game, steps=MAX_STEPS, trust_symmetry=trusting, counting=counting)
+    except Unsupported as reason:
+        raise refusal(str(reason)) from None
+
+
+def plain_if_it_compiles(job: Job) -> "PlainForm | None":
+    with suppress(NotApplicable):
+        return plain(job)
+    return None
+
+
+def native_retrograde(job: Job, count_ends: bool = False) -> "NativeRetrograde":
+    form = plain(job)
+    from pysolve.tablebase.native import NativeRetrograde
+
+    return NativeRetrograde(compiling.typed(job.game), form, job.options.threads, count_ends)
+
+
+def saved(job: Job) -> Solver:
+    from pysolve.tablebase.keys import identity
+    from pysolve.tablebase.saved import NamedSolver
+
+    game = job.game
+    assert job.options.tablebase is not None
+    solver = NamedSolver(
+        job.options.tablebase, game.rules, identity(game.definition, game.setup, game.format)
+    )
+    solver.quickest = job.options.quickest
+    return solver
+
+
+def search_pays(job: Job) -> bool:
+    """Where the native engine was named, its search goes first: it may prove a win before any cycle."""
+    return job.options.engine != FASTEST or compiling.pays(job)
+
+
+def retrograde_pays(job: Job) -> bool:
+    if job.options.engine != FASTEST or job.options.algorithm == "retrograde":
+        return True
+    return len(job.game.rules.players) == 2 and not job.game.rules.traits.chance and not compiling.pays(job)

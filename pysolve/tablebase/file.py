@@ -1,0 +1,104 @@
+"""The tablebase file: sorted entries in compressed blocks, each with a checksum."""
+
+import json
+import os
+import struct
+import zlib
+from bisect import bisect_right
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pysolve.host.files import mapped, replacing_bytes
+from pysolve.model.errors import InputError, Location
+
+VERSION = 1
+# As in PNG, a copy that changes line ends or drops the top bit spoils this.
+MAGIC = b"\x89pysolve tablebase\r\n\x1a\n"
+_VERSION = struct.Struct("<H")
+# Of a block: where it starts, its length, its entries and its checksum.
+_BLOCK = struct.Struct("<QIII")
+# Where the index starts, where the description starts, and the checksum of both.
+_TRAILER = struct.Struct("<QQI")
+_START = len(MAGIC) + _VERSION.size
+_MOST_BYTES_IN_A_BLOCK = 2**30
+# A block's first key, its number of entries, and its compressed bytes.
+Block = tuple[bytes, int, bytes]
+
+
+def write_file(path: str | Path, description: dict[str, Any], blocks: Iterable[Block]) -> None:
+    with replacing_bytes(path) as file:
+        file.write(MAGIC + _VERSION.pack(VERSION))
+        index, at = bytearray(), _START
+        for first, count, content in blocks:
+            index += first + _BLOCK.pack(at, len(content), count, zlib.crc32(content))
+            at += file.write(content)
+        tail = index + json.dumps(description, separators=(",", ":")).encode()
+        file.write(tail + _TRAILER.pack(at, at + len(index), zlib.crc32(tail)))
+
+
+def looks_like_a_tablebase(path: str | Path) -> bool:
+    """Also one whose first bytes are slightly damaged, so that it is refused as what it is."""
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, "rb") as file:
+            head = file.read(len(MAGIC))
+    except OSError:
+        return False
+    return head[:8] == MAGIC[:8] or MAGIC[8:18] in head
+
+
+class TablebaseFile:
+    """Opening reads only the index. A block is checked whenever it is read."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.name = str(path)
+        content = mapped(path)
+        if content is None or not looks_like_a_tablebase(path):
+            raise InputError("this is not a tablebase", Location(self.name), "`pysolve tablebase` writes one")
+        self._bytes = content
+        if len(content) < _START + _TRAILER.size or content[: len(MAGIC)] != MAGIC:
+            raise self.damaged("its start is wrong")
+        if (version := _VERSION.unpack_from(content, len(MAGIC))[0]) != VERSION:
+            message = f"this tablebase has version {version}, and this pysolve reads only version {VERSION}"
+            raise InputError(message, Location(self.name), "upgrade pysolve, or make the tablebase again")
+        end = len(content) - _TRAILER.size
+        index, described, checksum = _TRAILER.unpack_from(content, end)
+        if not _START <= index <= described <= end or zlib.crc32(content[index:end]) != checksum:
+            raise self.damaged("it is cut short, or its index is wrong")
+        self._index = content[index:described]
+        try:
+            self.description: dict[str, Any] = json.loads(content[described:end])
+            self.key_size = int(self.description["key_size"])
+            self._stride = self.key_size + _BLOCK.size
+            self.blocks, rest = divmod(len(self._index), self._stride)
+        except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
+            rest = 1
+        if rest:
+            raise self.damaged("its description cannot be read")
+
+    def damaged(self, how: str) -> InputError:
+        hint = "copy it again, or make it again with `pysolve tablebase`"
+        return InputError(f"this tablebase is damaged: {how}", Location(self.name), hint)
+
+    def first_key(self, block: int) -> bytes:
+        return self._index[block * self._stride : block * self._stride + self.key_size]
+
+    def entries_in(self, block: int) -> int:
+        return int(_BLOCK.unpack_from(self._index, block * self._stride + self.key_size)[2])
+
+    def block_of(self, key: bytes) -> int:
+        """The block in which the key would lie, or -1."""
+        return bisect_right(range(self.blocks), key, key=self.first_key) - 1
+
+    def read(self, block: int) -> bytes:
+        at, length, _, checksum = _BLOCK.unpack_from(self._index, block * self._stride + self.key_size)
+        # Touching a page that the file has lost since it was mapped would kill the process.
+        content = self._bytes[at : at + length] if self._bytes.size() >= len(self._bytes) else b""
+        if not content or zlib.crc32(content) != checksum:
+            raise self.damaged(f"block {block + 1:,} of {self.blocks:,} does not match its checksum")
+        try:
+            return zlib.decompressobj().decompress(content, _MOST_BYTES_IN_A_BLOCK)
+        except zlib.error:
+            raise self.damaged(f"block {block + 1:,} cannot be expanded") from None

@@ -1,0 +1,179 @@
+"""From a state to the bytes under which a tablebase keeps it, with no compiler and no engine."""
+
+import dataclasses
+import hashlib
+import inspect
+import math
+from collections.abc import Callable, Mapping, Sequence, Set
+from contextlib import suppress
+from enum import Enum
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, cast
+
+from pysolve.model.definition import Definition, Setup
+from pysolve.model.errors import NotApplicable
+from pysolve.model.rules import State
+
+if TYPE_CHECKING:
+    from pysolve.compiled.form.layout import Layout
+    from pysolve.compiled.form.plain import PlainForm
+    from pysolve.compiled.packing import Packing
+    from pysolve.language.tree import Game, Variable
+
+DIGEST_BYTES = 16
+
+
+def digest(state: State) -> bytes:
+    """The key of a state in any format. A table is made only if all its states differ in it."""
+    return hashlib.blake2b(_text(state).encode("utf-8", "surrogatepass"), digest_size=DIGEST_BYTES).digest()
+
+
+def _text(part: Any) -> str:
+    """The same for equal values in every process, which `repr` and `hash` are not."""
+    if isinstance(part, Enum) and not isinstance(part, int | str):
+        return f"{type(part).__name__}.{part.name}"
+    if isinstance(part, str):
+        return f"'{len(part)}:{str.__str__(part)}"
+    if isinstance(part, int):
+        return hex(part)
+    if isinstance(part, tuple | list):
+        return f"({','.join(map(_text, part))})"
+    if isinstance(part, Set | Mapping):
+        return f"{{{','.join(sorted(map(_text, part.items() if isinstance(part, Mapping) else part)))}}}"
+    if isinstance(part, float | Fraction):
+        return hex(int(part)) if part % 1 == 0 else str(Fraction(part) if math.isfinite(part) else part)
+    if part is None or isinstance(part, bytes):
+        return repr(part)
+    if dataclasses.is_dataclass(part):
+        fields = [getattr(part, field.name) for field in dataclasses.fields(part) if field.compare]
+        return type(part).__name__ + _text(fields)
+    hint = "use numbers, text, tuples, frozensets, enums and frozen dataclasses"
+    raise NotApplicable(f"a tablebase cannot keep a state that holds a {type(part).__name__}", hint=hint)
+
+
+def identity(definition: Definition, setup: Setup, format: str) -> dict[str, Any]:
+    """What a tablebase is tied to. The start is left out, as entries hold wherever play began."""
+    texts = [source.text.strip() for source in getattr(definition, "sources", [definition.source])]
+    parameters: dict[str, Any] = {}
+    if format == "game":
+        from pysolve.language.values import show
+
+        declared = cast("Game", cast(Any, definition.rules).game).parameters
+        parameters = {str(each.name): show(each.value, each.type) for each in declared}
+    if format == "python":
+        texts += _python_texts(cast(Any, definition.rules)._game)
+    return {
+        "format": format,
+        "rules": hashlib.sha256(_text(texts).encode("utf-8", "surrogatepass")).hexdigest(),
+        "parameters": parameters,
+        "convention": setup.convention,
+    }
+
+
+def _python_texts(game: object) -> list[str]:
+    """The source of its classes where Python has it, and those attributes that are plain values."""
+    texts = []
+    for owner in type(game).__mro__[:-1]:
+        texts.append(owner.__qualname__)
+        with suppress(OSError, TypeError):
+            texts.append(inspect.getsource(owner))
+    for name, value in sorted(getattr(game, "__dict__", {}).items()):
+        # One that can change, such as a cache, would make a game a stranger to its own tablebase.
+        with suppress(NotApplicable, TypeError):
+            hash(value)
+            texts += [] if name.startswith("_") or name == "initial" else [name + _text(value)]
+    return texts
+
+
+def describe_keys(form: "PlainForm", packing: "Packing") -> dict[str, Any]:
+    """All that `PackedKeys` needs, so that a file stays readable if the compiler changes its choices."""
+    layout = form.program.layout
+
+    def ranked(variable: "Variable", renamed: Set[tuple[Any, Any]]) -> list[list[int]]:
+        values = variable.domain.values
+        rank = values.index if isinstance(values, range) else {v: n for n, v in enumerate(values)}.__getitem__
+        return sorted([rank(value), rank(image)] for value, image in renamed)
+
+    storages = layout.storages.values()
+    return {
+        "words": layout.word_widths,
+        "places": [[list(map(layout.place_in_key, cell)) for cell in each.slots] for each in storages],
+        "marks": [list(each.marks) if each.variable.holds == "one" else None for each in storages],
+        "digits": packing.digits,
+        "symmetries": [
+            [action.exchanges, action.cells, list(map(ranked, layout.storages, action.renamed))]
+            for action in form.actions
+        ],
+    }
+
+
+class PackedKeys:
+    """The native engine's keys for a `.game`: the least image of a state under its symmetries, packed."""
+
+    def __init__(self, game: "Game", described: Mapping[str, Any]) -> None:
+        from pysolve.compiled.form.layout import Layout
+        from pysolve.compiled.packing import Packing
+
+        self.packing = Packing(sum(described["words"]), described["digits"])
+        self.size = (self.packing.bits + 7) // 8
+        layout = self._layout = Layout(game)
+        layout.word_widths = described["words"]
+        layout.word_starts = [sum(layout.word_widths[:word]) for word in range(len(layout.word_widths))]
+        self._axes = [bool(variable.axes) for variable in layout.storages]
+        encoders = self._encoders(layout, described)
+        self._images = [(0, encoders)]
+        for exchanges, cells, renamed in described["symmetries"]:
+            parts = zip(layout.storages, encoders, cells, renamed, strict=True)
+            moved = [[_renaming(own[cell], v, pairs) for cell in targets] for v, own, targets, pairs in parts]
+            self._images.append((int(exchanges), moved))
+
+    @staticmethod
+    def _encoders(layout: "Layout", described: Mapping[str, Any]) -> list[list[Callable[[Any], int]]]:
+        encoders = []
+        for storage, places, marks in zip(
+            layout.storages.values(), described["places"], described["marks"], strict=True
+        ):
+            storage.marks = storage.marks if marks is None else marks
+            cells = enumerate(zip(storage.slots, places, strict=True))
+            encoders.append([storage.encoder(cell, cast("Layout", _Places(*own))) for cell, own in cells])
+        return encoders
+
+    def canonical(self, state: State) -> int:
+        cells = [
+            entry if has_axes else (entry,) for has_axes, entry in zip(self._axes, state[1:], strict=True)
+        ]
+        keys = (
+            (state[0] ^ exchanges)
+            + sum(
+                encode(value)
+                for own, values in zip(encoders, cells, strict=True)
+                for encode, value in zip(own, values, strict=True)
+            )
+            for exchanges, encoders in self._images
+        )
+        return int(min(keys, key=self._layout.split))
+
+    def packed(self, state: State) -> int | None:
+        return self.packing.pack(self.canonical(state))
+
+
+class _Places:
+    """As much of a layout as an encoder asks for."""
+
+    def __init__(self, slots: Sequence[Any], places: Sequence[int]) -> None:
+        self.place_in_key = dict(zip(slots, places, strict=True)).__getitem__
+
+
+def _renaming(
+    encode: Callable[[Any], int], variable: "Variable", pairs: Sequence[Sequence[int]]
+) -> Callable[[Any], int]:
+    from pysolve.language.values import order_key
+
+    if not pairs:
+        return encode
+    get = {variable.domain.values[value]: variable.domain.values[image] for value, image in pairs}.get
+    if variable.holds == "one":
+        return lambda value: encode(get(value, value))
+    if variable.holds == "bag":
+        return lambda items: encode(sorted(map(get, items, items), key=order_key))
+    return lambda items: encode(list(map(get, items, items)))
