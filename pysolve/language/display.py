@@ -84,12 +84,26 @@ class Display:
             return [[self._pictured(picture, (x, y), state) for x in self._columns] for y in self._rows[::-1]]
         if not self._drawn:
             return None
-        marks: dict[Value, str] = {}
+        marks = self._symbols_at(state)
+        return [["".join(marks.get((x, y), ())) for x in self._columns] for y in reversed(self._rows)]
+
+    def _symbols_at(self, state: Sequence[Value]) -> dict[Value, list[str]]:
+        marks: dict[Value, list[str]] = {}
         for variable, entry in zip(self._game.variables, state, strict=True):
-            if variable in self._drawn:
+            if variable in self._drawn and not self._game.picture:
                 for point, label in self._marks(variable, entry):
-                    marks[point] = marks.get(point, "") + self._symbols.get(label, label)
-        return [[marks.get((x, y), "") for x in self._columns] for y in reversed(self._rows)]
+                    marks.setdefault(point, []).append(self._symbols.get(label, label))
+        return marks
+
+    def _with_stacks(self, board: list[list[str]], state: Sequence[Value]) -> list[str]:
+        """A cell with several marks gets one spare symbol for them, so that the columns stay put."""
+        stacks = sorted({tuple(marks) for marks in self._symbols_at(state).values() if len(marks) > 1})
+        spare = (symbol for symbol in _SPARE_SYMBOLS if symbol not in self._symbols.values())
+        symbols = dict(zip(stacks, spare, strict=False))
+        for (x, y), marks in self._symbols_at(state).items():
+            board[self._rows[-1] - y][x - self._columns[0]] = symbols.get(tuple(marks), "".join(marks))
+        legend = ", ".join(f"{symbol} = {' and '.join(marks)}" for marks, symbol in symbols.items())
+        return [*self._picture(board), *[legend] * bool(legend)]
 
     def squares(self, rule: Rule, arguments: Sequence[Value]) -> list[Square]:
         """The squares of the board that a move's arguments name."""
@@ -98,7 +112,7 @@ class Display:
         return [(self._rows[-1] - y, x - self._columns[0]) for x, y in points if (x, y) in self._points]
 
     def text(self, state: Sequence[Value]) -> str:
-        lines = self._picture(board) if (board := self.board(state)) else []
+        lines = self._with_stacks(board, state) if (board := self.board(state)) else []
         for variable, entry in zip(self._game.variables[1:], state[1:], strict=True):
             if self._game.repetition and variable is self._game.repetition.history:
                 lines.append(f"{variable.name} = {len(entry)} position{'s' * (len(entry) != 1)}")

@@ -154,7 +154,7 @@ def _layout(fault: _Fault) -> tuple[str, str] | None:
     if token in ("elif", "else"):
         return f"this `{token}` follows no `if`", "line it up with its `if`"
     if token in ("game", "players"):
-        return f"a file has only one `{token}` line", "remove this one"
+        return f"a file has only one `{token}` line", "remove this one; a file that is used has none"
     if "MOVE" in expected and "NAME" not in expected:
         near = did_you_mean(token.lower(), _DECLARATIONS) if token not in _STATEMENTS else None
         starts = ", ".join(_DECLARATIONS[2:])

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
@@ -18,8 +18,9 @@ from .tree import At
 
 # Lists and blocks are levels of the grammar that a reader would not count.
 _UNCOUNTED = {"start", "option", "exprs", "each", "binders", "binder", "block", "relation"}
-_UNCOUNTED |= {"module", "mappings", "mapping"}
-_STARTS = ["start", "module", "option"]
+_UNCOUNTED |= {"mappings", "mapping"}
+# A used file is read as if it began with these: a start rule of its own would slow every command.
+_HEADING = ("GAME", "NAME", "_NL", "PLAYERS", "NAME", "_NL")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,20 +57,20 @@ def _lines(text: str) -> list[str]:
 @cache
 def _parser() -> Lark:
     grammar = (bundled("grammars") / "game.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", start=_STARTS, propagate_positions=True)
+    return Lark(grammar, parser="lalr", lexer="basic", start=["start", "option"], propagate_positions=True)
 
 
 @lru_cache(maxsize=16)
 def parse_game(source: Source) -> Syntax:
-    lines, start = _tokens(source), "module" if source.is_used else "start"
+    lines = _tokens(source)
     indentation = "".join(margins(lines, source))
     if "\t" not in indentation or not indentation.strip("\t"):
-        return _parse(lines, source, start)
+        return _parse(lines, source, "start")
     # Editors differ on the width of a tab, so every usual width that fits must read the same.
     readings, errors = [], []
     for tab in (4, 8, 2):
         try:
-            readings.append(_parse(lines, source, start, tab))
+            readings.append(_parse(lines, source, "start", tab))
         except InputError as error:
             errors.append(error)
     if not readings:
@@ -104,13 +105,16 @@ def _tokens(source: Source) -> list[list[Token]]:
 def _parse(lines: Sequence[Sequence[Token]], source: Source, start: str, tab: int = 8) -> Syntax:
     parser = _parser().parse_interactive(start=start)
     tokens: list[Token] = []
+    for kind in _HEADING * source.is_used:
+        parser.feed_token(Token(kind, "", 0, 1, 1, 1, 1, 0))
     for token in laid_out(lines, source, tab, declares=start != "option"):
         tokens.append(token)
         try:
             tree = parser.feed_token(token)
         except UnexpectedToken as error:
             raise unexpected(source, lines, tokens, error.expected) from None
-    return _converted(tree, At(source, 1, 1), 0)
+    whole = _converted(tree, At(source, 1, 1), 0)
+    return replace(whole, parts=whole.parts[2:]) if source.is_used else whole
 
 
 def _converted(node: Tree[Token] | Token | None, outer: At, depth: int) -> Syntax:
@@ -119,8 +123,6 @@ def _converted(node: Tree[Token] | Token | None, outer: At, depth: int) -> Synta
     if isinstance(node, Token):
         at = At(outer.source, node.line or 1, node.column or 1)
         return Syntax(node.type, unicodedata.normalize("NFC", node.value), (), at, at.line)
-    if node.meta.empty:
-        return Syntax(str(node.data), "", (), outer, outer.line)
     at = At(outer.source, node.meta.line, node.meta.column)
     depth += node.data not in _UNCOUNTED
     if depth > MAX_DEPTH:

@@ -70,13 +70,30 @@ def test_a_textbook_position_goes_out_and_back(name):
         assert game.at(state=later.state, turn=later.to_move) == later
 
 
+def test_a_python_class_takes_a_state():
+    class Countdown:
+        players, initial = ("a", "b"), (3, 0)
+
+        def node(self, state):
+            left, seat = state
+            return (
+                pysolve.Turn(seat, [("take", (left - 1, 1 - seat))]) if left else pysolve.End((seat, -seat))
+            )
+
+    position = pysolve.load(Countdown).at(state=(2, 0))
+    assert (position.state, position.solve().value) == ((2, 0), 0)
+
+
 def test_a_bad_setting_is_named_and_changes_nothing():
     game = pysolve.load("mnk")
     with pytest.raises(InputError, match=r"would hold \(9, 9\)"):
         game.at(set={"marks[x]": {(9, 9)}})
     with pytest.raises(NotApplicable, match="--state does not apply"):
         game.at(state=[1])
-    assert game.at() == game
+    for _ in range(70):
+        with pytest.raises(InputError, match="not known"):
+            game.at(set={"marks[x]": "{nowhere}"})
+    assert game.at(set={"marks": set()}) == game
 
 
 def test_a_move_tells_the_squares_to_point_at():

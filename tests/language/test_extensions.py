@@ -184,7 +184,7 @@ draw if die == 6
 """
     with pysolve.loads(SOLO + rules) as game:
         assert (game.solve().value, game.after("roll, land(2)").solve().value) == (-6, -7)
-        for question in (game.count, game.prove):
+        for question in (game.count, game.prove, game.matrix):
             with pytest.raises(NotApplicable, match="each time round"):
                 question()
 
@@ -280,6 +280,16 @@ def test_dobutsu_is_shown_as_in_a_book():
     assert position._session.rules.touched(position._place.state)["c1-c2"] == [(3, 2), (2, 2)]
 
 
+def test_a_cell_in_two_sets_keeps_the_columns_in_place():
+    rules = "state box: set of grid(2, 1) = {(1, 1)}\nstate goal: set of grid(2, 1) = grid(2, 1)\n"
+    assert str(pysolve.loads(HEAD + rules)).splitlines()[:4] == [
+        "1 # g",
+        "  1 2",
+        "b = box, g = goal",
+        "# = b and g",
+    ]
+
+
 def test_an_exported_program_shows_the_board(tmp_path):
     pysolve.load("dobutsu").export(tmp_path / "d.pl")
     with pysolve.load(tmp_path / "d.pl") as game:
@@ -310,6 +320,17 @@ def test_used_files_travel_with_the_game(folder):
     assert ask("solve", folder / "g.pl")["outcome"] == "loss"
 
 
+def test_a_student_may_use_a_library_and_a_file_of_their_own(tmp_path):
+    (tmp_path / "task.toml").write_text('kind = "rules"\ngame = "clobber.game"\nparams = {W = 2, H = 2}\n')
+    rules = example("clobber").source.text.replace("neighbours(from, Orthogonal)", "beside(from)")
+    for student, helper in [("ann", "aid.game"), ("bob", "../ann/aid.game")]:
+        (folder := tmp_path / "in" / student).mkdir(parents=True)
+        (folder / "aid.game").write_text("use boards\ndef beside(c) = neighbours(c, Orthogonal)\n")
+        (folder / "mine.game").write_text(rules.replace("use boards", f'use "{helper}"'))
+    ann, bob = ask("grade", tmp_path / "task.toml", tmp_path / "in")["results"]
+    assert ann["score"] > 0 == bob["score"] and "outside the folder" in str(bob["feedback"])
+
+
 def test_an_error_in_a_used_file_has_its_place(folder):
     with (folder / "g.game").open("a") as file:
         file.write('use "sizes.game"\ndraw if share(n) == 9\n')
@@ -325,6 +346,7 @@ def test_an_error_in_a_used_file_has_its_place(folder):
         ('use "notes.txt"', "name of a .game file"),
         ('use "missing.game"', "no such file"),
         ('use "parts/steps.game"', "uses itself"),
+        ("game sizes", "is used has none"),
         ("state s: Bool = true", "holds only"),
         ("enum E = a, c", "already a player"),
     ],

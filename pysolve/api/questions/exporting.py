@@ -11,6 +11,7 @@ from pysolve.hidden.tree import ExtensiveForm
 from pysolve.host.files import replacing
 from pysolve.model.errors import InputError, Location, NotApplicable
 from pysolve.model.place import Place
+from pysolve.reference.earning import require_finite
 
 
 def export(session: Session, place: Place, path: str | Path) -> None:
@@ -23,6 +24,8 @@ def export(session: Session, place: Place, path: str | Path) -> None:
             "end the name with one of those",
         )
     check_output(path, session.definition.source)
+    if suffix != ".pl":
+        require_finite(place)
     lines = writers[suffix](session, place)
     with replacing(path) as file:
         file.writelines(lines)

@@ -11,6 +11,7 @@ from pysolve.api.session import Located, Session
 from pysolve.model.options import Options
 from pysolve.model.place import Place
 from pysolve.model.rules import mover, seat_named
+from pysolve.reference.earning import require_finite
 
 
 def play(
@@ -39,6 +40,7 @@ def respond(
 ) -> BestResponse:
     session.require_pure_rules()
     require_open_turns(session, place, "best_response")
+    require_finite(place)
     return best_response(session, place, _seat(place, player), opponent, at)
 
 

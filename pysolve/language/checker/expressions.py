@@ -58,6 +58,11 @@ class Expressions:
         self.constants = Constants()
         self._depth = 0
 
+    def renew(self) -> None:
+        """Start on another expression of a user's, whatever became of the last."""
+        self.constants.renew()
+        self._depth = 0
+
     def check(self, syntax: Syntax, scope: Scope) -> Expr:
         self._depth += 1
         if self._depth > MAX_DEPTH:

@@ -182,7 +182,7 @@ class _File:
 
     def changed(self, state: Sequence[Value], setup: Setup) -> tuple[Value, ...]:
         """Apply --set and --turn, and then check that every variable can hold its value."""
-        self.checker.constants.renew()
+        self.checker.renew()
         starts = {
             name: replace(start, cells=dict(cells(start.variable, entry)), written=dict(start.written))
             for (name, start), entry in zip(self.starts.items(), state, strict=True)
