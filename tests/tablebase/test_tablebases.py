@@ -1,0 +1,130 @@
+"""Tablebases: made, tied to their rules, refused when damaged, and rejected when wrong."""
+
+import random
+
+import pytest
+from command_line import ROOT, ask, refusal, run
+from random_games import random_game
+
+import pysolve
+from pysolve.compiled.form.plain import plain_form
+from pysolve.model.place import Place
+from pysolve.tablebase import native
+from pysolve.tablebase.checker import Flaw, check_table
+from pysolve.tablebase.listed import ListedTable
+
+SAVED = ROOT / "tests/released/tablebases/kalah-v1.tb"
+KALAH = ("kalah", "-p", "PITS=2", "-p", "SEEDS=2")
+# Five planes of 16 squares, which need two words unless they are packed. Two overlap only late in play.
+WIDE = """game wide
+players a, b
+state on[k in 1..5]: set of 1..16 = {k}
+state steps: 0..6 = 0
+move go(k in 1..5, c in on[k]) if steps < 6 and c < 12 and (steps == 5 or not any(c + 5 in on[j] for j in 1..5)):
+    on[k] := {c + 5}
+    steps += 1
+move join if steps == 5:
+    on[1] := on[2]
+    steps += 1
+stuck loses
+"""
+
+
+def test_version_one_still_opens():
+    answer = ask("solve", *KALAH, "--tablebase", SAVED, "--all-moves")
+    truth = ask("solve", *KALAH, "--engine", "python", "--quickest", "--all-moves")
+    assert all(answer[key] == truth[key] for key in ("values", "moves", "distance", "distances"))
+    assert ask("verify", *KALAH, SAVED)["ok"]
+    assert ask("explain", *KALAH, "--tablebase", SAVED)["distance"] == truth["distance"]
+
+
+def test_other_rules_are_refused():
+    assert "SEEDS=2, not SEEDS=3" in refusal(
+        "solve", "kalah", "-p", "PITS=2", "-p", "SEEDS=3", "--tablebase", SAVED
+    )
+    assert "other rules" in refusal("play", "mnk", "--tablebase", SAVED)
+    assert "not a tablebase" in refusal("solve", "mnk", "--tablebase", __file__)
+
+
+def test_any_damage_is_refused(tmp_path):
+    whole, path = SAVED.read_bytes(), tmp_path / "damaged.tb"
+    with pysolve.load("kalah", params={"PITS": 2, "SEEDS": 2}) as game:
+        flipped = (whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :] for at in range(0, len(whole), 3))
+        for number, content in enumerate([*flipped, b"", whole[:30], whole[:-1], whole + b"\n"]):
+            path = tmp_path / f"{number}.tb"
+            path.write_bytes(content)
+            with pytest.raises(pysolve.InputError):
+                pysolve.load_tablebase(path).value(game)
+
+
+def test_tic_tac_toe_has_its_published_counts(tmp_path):
+    assert ask("tablebase", "mnk", "-o", tmp_path / "t.tb")["stored"] == 765
+    counts = ask("count", "mnk", "--engine", "native")
+    assert (counts["positions"], counts["plays"], counts["tree_nodes"]) == (5478, 255168, 549946)
+
+
+@pytest.mark.parametrize("few", [0, 2000], ids=["native", "interpreter"])
+@pytest.mark.parametrize("column", ["values", "distances"])
+def test_a_wrong_entry_is_rejected(few, column, tmp_path, monkeypatch):
+    blocks = native.NativeTable.blocks
+
+    def spoilt(table, threads):
+        numbers = getattr(table.solved, column)
+        numbers[len(numbers) // 2] = 1 - min(1, abs(numbers[len(numbers) // 2]))
+        numbers[len(numbers) // 2] += column == "distances" and 7
+        return blocks(table, threads)
+
+    monkeypatch.setattr(native.NativeTable, "blocks", spoilt)
+    monkeypatch.setattr("pysolve.tablebase.verifying._FEW_ENTRIES", few)
+    run("tablebase", "mnk", "-o", tmp_path / "t.tb")
+    assert not ask("verify", "mnk", tmp_path / "t.tb", status=1)["ok"]
+
+
+def test_the_checker_takes_true_tables_and_no_others():
+    for seed in range(150):
+        start = Place.start(random_game(seed, cycles=True, chance=seed % 2))
+        table = ListedTable(start)
+        if table.error:
+            continue
+        check_table(start, table.entry, table.key)
+        true = table.entry(start.state)
+        seat = random.Random(seed).randrange(len(true.values))
+        values = tuple(value + (n == seat) for n, value in enumerate(true.values))
+        with pytest.raises(Flaw):
+            check_table(
+                start,
+                lambda s: true._replace(values=values) if s == start.state else table.entry(s),
+                table.key,
+            )  # noqa: B023
+
+
+def test_a_wrong_guess_at_packing_starts_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(native, "_SAMPLED_MOVES", 0)
+    monkeypatch.setattr("pysolve.tablebase.verifying._FEW_ENTRIES", 0)
+    with pysolve.loads(WIDE) as game:
+        made, truth = game.tablebase(tmp_path / "n.tb"), game.tablebase(tmp_path / "p.tb", engine="python")
+        assert (made.engine, made.value, made.distance) == ("native", truth.value, truth.distance)
+        assert game.verify(tmp_path / "n.tb").ok
+
+
+def test_an_exchange_of_the_players_is_used_only_if_it_holds():
+    rules = "game g\nplayers a, b\nstate n[Player]: 0..3 = 0\nmove m if n[me] < 3: n[me] += 1\nstuck loses\n"
+    for ending, holds in [("win(p) if n[p] == 3", True), ("win(p) if p == a and n[p] == 3", False)]:
+        form = plain_form(pysolve.loads(rules + ending)._session.rules.game)
+        assert any(action.exchanges for action in form.actions) == holds
+
+
+def test_a_fault_is_named_with_its_play(tmp_path):
+    rules = "game g\nplayers a, b\nstate n: 0..3 = 0\nmove up: n += 1\nmove stay: n := n\n"
+    with pysolve.loads(rules) as game, pytest.raises(pysolve.RuleError, match="up, up, up"):
+        game.tablebase(tmp_path / "t.tb")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_a_game_that_cannot_fit_says_so_early(tmp_path):
+    sizes = ("-p", "W=7", "-p", "H=6")
+    assert (
+        "will not fit"
+        in ask("tablebase", "connect_four", *sizes, "-o", tmp_path / "t.tb", status=3)["reason"]
+    )
