@@ -2,7 +2,7 @@
 
     python -m benchmarks.tablebases [--unit-from PYTHON] [NAME...]
 
-`--unit-from` is the interpreter of another installation, which then sets the unit and is timed on the L game too.
+`--unit-from` is the interpreter of another installation, which sets the unit and is timed on the L game.
 """
 
 import argparse
@@ -35,7 +35,7 @@ print(time.perf_counter() - started)"""
 
 def timed(python, *words):
     started = time.perf_counter()
-    done = run([python, "-m", "pysolve", *map(str, words), "--json"])
+    done = run([python, *["-I"] * (python != sys.executable), "-m", "pysolve", *map(str, words), "--json"])
     return done, time.perf_counter() - started, json.loads(done.output)
 
 

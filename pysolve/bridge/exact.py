@@ -14,6 +14,7 @@ from pysolve.model.place import Place
 from pysolve.model.solver import Answer, Solver, TrialOver
 
 _BATCH = 500
+_MANY_LISTINGS = 16
 
 
 class PrologSolver(Solver):
@@ -40,6 +41,17 @@ class PrologSolver(Solver):
             except RuleError:
                 # One at a time, to learn which play reaches the fault.
                 answers += map(self.solve, batch)
+        return answers
+
+    def solve_moves(self, place: Place) -> list[Answer]:
+        """Each result that meets a cycle lists all that it reaches, so if many do, one listing serves all."""
+        children = place.children()
+        answers: list[Answer] = []
+        while len(answers) < len(children):
+            if sum(answer.algorithm == "retrograde" for answer in answers) >= _MANY_LISTINGS:
+                PrologSolver(self._rules, "retrograde", self._positions).solve_each([place])
+                return answers + self.solve_each(children[len(answers) :])
+            answers += self.solve_each(children[len(answers) : 2 * len(answers) + _MANY_LISTINGS])
         return answers
 
     def _answers(self, positions: list[str], length: str) -> list[Answer]:

@@ -9,6 +9,8 @@ from pysolve.model.limits import budget
 _FURTHEST_LAYER = 400
 # Growth that shows no sign of slowing is taken to stop within this many layers.
 _LONGEST_GROWTH = 24
+# A forecast of more than this many times what is known is too wild to show.
+_FURTHEST_SHOWN = 100
 
 
 class WillNotFit(LimitReached):
@@ -32,6 +34,9 @@ class Forecast:
         self.total = max(self.total, found)
 
     def show(self, expanded: int) -> None:
+        if self.total > _FURTHEST_SHOWN * self._layer_end:
+            budget().watcher.progress(expanded, max(expanded, self._layer_end), "positions, and growing fast")
+            return
         seconds = (time.monotonic() - self._started) * (self.total - expanded) / max(1, expanded)
         rounded = max(expanded, int(float(f"{self.total:.2g}")))
         budget().watcher.progress(expanded, rounded, f"positions forecast, about {duration(seconds)} more")

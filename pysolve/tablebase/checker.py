@@ -48,10 +48,17 @@ def check_table(start: Place, lookup: Lookup, key: Callable[[State], Hashable]) 
         for place in batch:
             budget().tick()
             count += 1
-            for child, node, _ in check_entry(place, lookup):
-                if not isinstance(node, End) and (name := key(child.state)) not in seen:
-                    seen.add(name)
+            for child, node, due in check_entry(place, lookup):
+                # The native engine keeps an entry for an end at which a player is merely stuck.
+                if (name := key(child.state)) in seen or (entry := lookup(child.state)) is None:
+                    continue
+                seen.add(name)
+                if not isinstance(node, End):
                     pending.append(child)
+                elif entry == due:
+                    count += 1
+                else:
+                    raise Flaw("the entry is not what the game's end pays", child)
     return count
 
 

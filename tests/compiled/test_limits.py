@@ -21,7 +21,6 @@ UNEQUAL = "state n: 0..2 = 0\nmove m(k in 1..2): n := k\npayoff(p) = (if p == a 
     [
         ("pig", "chance"),
         ("commons", "3 players"),
-        ("morris", "cycle"),
         ("grundy.pl", "only .game files"),
         ("kuhn_poker", "hidden"),
     ],
@@ -34,7 +33,6 @@ def test_native_names_why_it_refuses(name, reason):
 @pytest.mark.parametrize(
     "rules, reason, values",
     [
-        (LATE_CYCLE, "cycle", [0, 0]),
         (UNEQUAL, "not zero-sum", [2, 1]),
         ("state s: set of 1..5000 = {}\nmove m if s == {}: s := {1}\nstuck loses\n", "4,096 bits", [1, -1]),
     ],
@@ -44,6 +42,13 @@ def test_the_default_engine_answers_what_native_refuses(rules, reason, values):
         with pytest.raises(NotApplicable, match=reason):
             game.solve(engine="native")
         assert list(game.solve().values.values()) == values
+
+
+def test_native_turns_to_retrograde_analysis_at_a_cycle():
+    with pysolve.loads(HEAD + LATE_CYCLE) as game:
+        result = game.solve(engine="native")
+        assert (result.method, result.outcome) == ("native retrograde", "draw")
+        assert game.solve().outcome == "draw"
 
 
 @ENGINES

@@ -1,4 +1,4 @@
-"""Values and distances in every engine, and in tablebases, against a brute force that shares nothing with them."""
+"""Values and distances in every engine, and in tablebases, against a separate brute force."""
 
 import random
 from functools import cache
@@ -13,7 +13,7 @@ KINDS = ["wins", "payoffs", "alone", "forward"]
 
 
 def random_graph(seed, kind):
-    """A .game on a random graph with extra turns, and for each place its (result, extra turn) moves and payoff."""
+    """A .game on a random graph with extra turns, each place's (result, extra turn) moves, and payoffs."""
     rng = random.Random(f"{kind}{seed}")
     amounts = [-1, 1, 1, 0] if kind == "wins" else [-200, -2, -1, 0, 1, 2, 2, 3]
     pays = {at: rng.choice(amounts) for at in range(SIZE - 6, SIZE)}

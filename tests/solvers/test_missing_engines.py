@@ -27,7 +27,7 @@ def no_llvmlite(monkeypatch):
     [
         ("mnk", "native compiled", "0"),
         ("grundy", "python sums", "-1"),
-        ("morris", "python retrograde", "1"),
+        ("morris", "native retrograde", "1"),
         ("two_ply", "python search", "3"),
         ("treblecross", "python search", "100"),
         ("kuhn_poker", "python sequence form", "-1/18"),

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from command_line import ROOT, ask, refusal, run
-from random_games import random_game
+from random_games import random_game, reachable
 
 import pysolve
 from pysolve.compiled.form.plain import plain_form
@@ -20,7 +20,7 @@ WIDE = """game wide
 players a, b
 state on[k in 1..5]: set of 1..16 = {k}
 state steps: 0..6 = 0
-move go(k in 1..5, c in on[k]) if steps < 6 and c < 12 and (steps == 5 or not any(c + 5 in on[j] for j in 1..5)):
+move go(k in 1..5, c in on[k]) if steps < 6 and c < 12 and not any(c + 5 in on[j] for j in 1..5):
     on[k] := {c + 5}
     steps += 1
 move join if steps == 5:
@@ -90,12 +90,9 @@ def test_the_checker_takes_true_tables_and_no_others():
         true = table.entry(start.state)
         seat = random.Random(seed).randrange(len(true.values))
         values = tuple(value + (n == seat) for n, value in enumerate(true.values))
-        with pytest.raises(Flaw):
-            check_table(
-                start,
-                lambda s: true._replace(values=values) if s == start.state else table.entry(s),
-                table.key,
-            )  # noqa: B023
+        entries = {place.state: table.entry(place.state) for place in reachable(start.rules)}
+        with pytest.raises(Flaw, match="the entry gives"):
+            check_table(start, (entries | {start.state: true._replace(values=values)}).get, table.key)
 
 
 def test_a_wrong_guess_at_packing_starts_again(tmp_path, monkeypatch):
