@@ -139,15 +139,19 @@ def explained(stop: Stopped, place: Place, keys: PackedKeys) -> Exception:
 
 def native_counts(rules: GameRules, form: PlainForm, start: Place, threads: int) -> Counts:
     """`form` is one for counting."""
-    if len(form.actions) != len(rules.game.group):
-        raise refusal("its symmetries are too many")
+    game = rules.game
+    if len(form.actions) != len(game.group) + len(game.exchanges):
+        raise refusal(
+            "it has both symmetries and a `repeat`" if game.repetition else "its symmetries are too many"
+        )
     keys = PackedKeys(rules.game, describe_keys(form, whole_keys(form)) | {"symmetries": []})
-    root, names = keys.canonical(start.state), [rule.name for rule in rules.game.moves]
+    root, names = keys.canonical(start.state), [rule.name for rule in game.moves]
+    may_share = len(set(names)) < len(names) or any(rule.notation for rule in game.moves)
     try:
         return on_a_guess(
             form,
             [root, *sample_keys(form, keys, start)],
-            lambda packing: take_census(form, root, packing, threads, len(set(names)) < len(names)),
+            lambda packing: take_census(form, root, packing, threads, may_share),
         )
     except Stopped as stop:
         raise explained(stop, start, keys) from None

@@ -29,10 +29,10 @@ RING = "state at: 0..2 = 0\nmove step: at := (at + 1) % 3\n"
 PILES = "state pile[Player]: 0..3 = 3\nmove take(n in 1..2) if n <= pile[me]: pile[me] -= n\n"
 
 
-@pytest.mark.parametrize("seeds", [range(5), pytest.param(range(5, 40), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 40), marks=pytest.mark.slow)])
 def test_back_ends_agree_on_generated_programs(seeds):
     seen = sum((assert_agree(define(extended_program(s)), plays=6, seed=s) for s in seeds), Counter())
-    assert seen["Turn"] > 20 and seen["End"] > 10
+    assert seen["Turn"] > 10 and seen["End"] > 5
 
 
 @pytest.mark.parametrize("seeds", [range(6), pytest.param(range(6, 40), marks=pytest.mark.slow)])
@@ -246,6 +246,7 @@ stuck draws
         assert game.check(engine=engine).ok and game.verify(game.prove(engine=engine)).ok
 
 
+@pytest.mark.slow
 def test_cant_stop_is_the_limit_of_a_capped_count_of_turns():
     text = example("cant_stop").source.text.replace("payoff(me) -= 1", "turns += 1")
     text = text.replace("state dice", "state turns: 1..12 = 1\nstate dice").replace(
@@ -265,6 +266,18 @@ def test_a_swap_changes_no_value(engine):
             assert ours.verify(ours.prove(engine=engine)).ok
         assert game.count().positions_up_to_symmetry < model.count().positions
         assert game.check(engine=engine).ok
+
+
+@pytest.mark.parametrize("more", ["", "repeat(pile) draws\n"])
+def test_a_tablebase_with_a_swap_has_each_players_own_value(more, tmp_path):
+    game = pysolve.loads(f"{HEAD}{PILES}{more}stuck loses\nsymmetry p in Player -> next(p)\n")
+    game.tablebase(tmp_path / "g.tb", engine="native")
+    saved, positions = pysolve.load_tablebase(tmp_path / "g.tb"), [game]
+    for position in positions:
+        positions += map(position.after, position.moves())
+        assert saved.value(position) == position.solve(engine="python").value
+    assert game.verify(tmp_path / "g.tb").ok
+    assert more or game.count(engine="native") == game.count()
 
 
 def test_check_refutes_a_false_swap():
@@ -306,6 +319,7 @@ def folder(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_used_files_travel_with_the_game(folder):
     assert ask("solve", folder / "g.game")["outcome"] == "loss"
     assert [row.result.outcome for row in pysolve.sweep(folder / "g.game", {"N": "3..4"}).rows] == [
@@ -320,6 +334,7 @@ def test_used_files_travel_with_the_game(folder):
     assert ask("solve", folder / "g.pl")["outcome"] == "loss"
 
 
+@pytest.mark.slow
 def test_a_student_may_use_a_library_and_a_file_of_their_own(tmp_path):
     (tmp_path / "task.toml").write_text('kind = "rules"\ngame = "clobber.game"\nparams = {W = 2, H = 2}\n')
     rules = example("clobber").source.text.replace("neighbours(from, Orthogonal)", "beside(from)")

@@ -19,6 +19,7 @@ from pysolve.model.place import Place
 from pysolve.model.rules import End
 from pysolve.model.solver import ReplayMismatch
 from pysolve.proof.verification import Problem
+from pysolve.reference.earning import require_finite
 from pysolve.solvers import tabulating
 from pysolve.solvers.compiling import typed
 from pysolve.solvers.method import Job
@@ -43,6 +44,7 @@ def make(session: Session, place: Place, path: str | Path, options: Options) -> 
     check_output(path, session.definition.source)
     session.require_pure_rules()
     require_open_turns(session, place, "a tablebase")
+    require_finite(place)
     started, warnings = time.monotonic(), list(session.warnings)
     native = _native_table(Job(session, options), place)
     table = native or ListedTable(place)
@@ -123,6 +125,7 @@ def count(session: Session, place: Place, options: Options, depth: int | None, s
     if depth is not None or strategies:
         message = "the native engine counts positions, plays and tree nodes, not sequences or strategies"
         raise NotApplicable(message, hint="leave out --engine native")
+    require_finite(place)
     form = tabulating.plain(Job(session, options), counting=True)
     from pysolve.tablebase.native import native_counts
 

@@ -35,7 +35,7 @@ def plain_form(
     game: Game, *, steps: int = MAX_STEPS, trust_symmetry: bool = True, counting: bool = False
 ) -> PlainForm:
     """Raises Unsupported. For `counting`, payoffs need not cancel, and the only symmetries are those that
-    are declared and leave the players alone."""
+    are declared."""
     if (count := len(game.players.members)) > 2:
         raise Unsupported(f"it has {count} players, not one or two")
     refuse_chance_and_views(game)
@@ -59,7 +59,7 @@ class _Plain:
         top = max(turn.endings.top for turn in turns)
         if top > _HIGHEST_VALUE:
             raise Unsupported("its payoffs may need more than 62 bits")
-        declared = [a for a in declared_actions(game) if trust_symmetry and not (counting and a.exchanges)]
+        declared = declared_actions(game) if trust_symmetry else []
         guessed = [] if counting else guessed_actions(game, self._layout)
         # A declared symmetry that can be proved need not be trusted.
         proved, _ = group_of(
