@@ -5,7 +5,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../games/faults', [fault/1]).
 :- use_module(program, [body_goal/2, program_clause/3, program_module/1]).
-:- autoload(library(occurs), [contains_var/2]).
+:- autoload(library(occurs), [contains_var/2, sub_term/2]).
 :- autoload(library(prolog_wrap), [wrap_predicate/4]).
 
 /** <module> Naming a left recursion before it fills the memory
@@ -30,6 +30,7 @@ games_faults:words(left_recursion(Name/Arity, Clause), none,
 %
 %   From now on, an endless left recursion in the user's program is a fault.
 
+guard_left_recursion :- may_swallow_faults, !.
 guard_left_recursion :-
     retractall(opens_with(_, _, _, _)),
     forall(opening(From, To, Clause, Builds), assertz(opens_with(From, To, Clause, Builds))),
@@ -37,6 +38,15 @@ guard_left_recursion :-
             ( opens_with(Predicate, Next, Clause, Builds), leads_to([Next], [], Predicate) ), Found),
     sort(1, @<, Found, Recursive),
     forall(member(Predicate-(Clause-Builds), Recursive), watch(Predicate, Clause, Builds)).
+
+% Rules that caught the fault would go on as if the call had failed, and prove another game.
+may_swallow_faults :-
+    program_clause(_, Body, _),
+    sub_term(Goal, Body),
+    compound(Goal),
+    compound_name_arguments(Goal, Name, [_, Catcher, _]),
+    memberchk(Name, [catch, catch_with_backtrace]),
+    \+ Catcher \= error(game_fault(_, _), _).
 
 opening(Module:Name/Arity, Home:Called/Count, Clause, Builds) :-
     program_clause(Module:Head, Body, Clause),
