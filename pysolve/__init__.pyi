@@ -28,5 +28,7 @@ from .model.rules import Turn as Turn
 from .model.terms import String as String
 from .model.terms import Term as Term
 from .model.terms import Variable as Variable
+from .workbench.server import open_workbench as open_workbench
+from .workbench.site import site as site
 
 __version__: str

@@ -14,9 +14,10 @@ from pysolve.model.errors import InputError
 from pysolve.model.options import ALGORITHMS, CUTOFFS, ENGINES, ORDERS, Options
 
 
-def add_game(parser: argparse.ArgumentParser) -> None:
+def add_game(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
     """GAME, where to start, and the limits."""
-    parser.add_argument("game", metavar="GAME", help="a rules file, or the name of a bundled example")
+    about = "a rules file, or the name of a bundled example"
+    parser.add_argument("game", nargs="?" if optional else None, metavar="GAME", help=about)
     add = parser.add_argument_group("the game").add_argument
     add("--format", help="game, prolog, tree, efg, nfg or gdl, if the file's name does not say")
     add("-p", "--param", action="append", metavar="NAME=VALUE", help="a parameter of a .game file")

@@ -34,11 +34,13 @@ COMMANDS = {
     "exercise": "make a different tree for each student",
     "grade": "grade students' work",
     "selfcheck": "write a version of an assignment that students can grade themselves with",
+    "open": "serve the workbench, to write, solve and play in a browser",
+    "site": "write the workbench as static files for any web space",
     "examples": "list the bundled games",
     "doctor": "check the installation",
 }
 # Here --timeout limits each move, row or submission, and not the whole command.
-_LIMITED_BY_TASK = ("play", "sweep", "grade")
+_LIMITED_BY_TASK = ("open", "play", "sweep", "grade")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

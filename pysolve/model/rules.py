@@ -154,16 +154,8 @@ class Rules(ABC, Generic[Form]):
 
         Unless the rules know better, they are those that it changes, with the ones that it empties first.
         """
-        before, found = self.board(state) or (), {}
-        for move, result in successors(self.node(state)):
-            changed = [
-                (bool(new), (row, column))
-                for row, cells in enumerate(zip(before, self.board(result) or (), strict=False))
-                for column, (old, new) in enumerate(zip(*cells, strict=False))
-                if old != new
-            ]
-            found[move] = [square for _, square in sorted(changed)]
-        return found
+        before, results = self.board(state) or (), successors(self.node(state))
+        return {move: changed_squares(before, self.board(result) or ()) for move, result in results}
 
     def as_data(self, state: Form) -> Any:
         """The state as a user's program sees it."""
@@ -203,6 +195,17 @@ def successors(node: Node) -> Sequence[tuple[Move, State]]:
     if isinstance(node, Simultaneous):
         return [(joint_move(chosen), node.results[chosen]) for chosen in product(*node.choices)]
     return ()
+
+
+def changed_squares(before: Sequence[Sequence[str]], after: Sequence[Sequence[str]]) -> list[Square]:
+    """Those that are emptied come first."""
+    changed = [
+        (bool(new), (row, column))
+        for row, cells in enumerate(zip(before, after, strict=False))
+        for column, (old, new) in enumerate(zip(*cells, strict=False))
+        if old != new
+    ]
+    return [square for _, square in sorted(changed)]
 
 
 def mover(node: Node) -> int | None:

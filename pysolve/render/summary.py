@@ -1,10 +1,11 @@
 """A solution in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pysolve.model.errors import describe_play
-from pysolve.model.numbers import Value, counted, show_estimate, show_value
+from pysolve.model.numbers import Exact, Value, counted, show_estimate, show_value
 from pysolve.model.result import Solution
+from pysolve.model.rules import winner_takes
 
 _ASSUMPTIONS = {"symmetry": "the declared symmetry", "parts": "the declared parts"}
 
@@ -36,6 +37,16 @@ def summary(solution: Solution) -> str:
     nodes = counted(solution.nodes, "node")
     method = f"{solution.engine}, {solution.algorithm}"
     return "\n".join([*lines, f"{solution.status} ({method}, {nodes}, {solution.seconds:.2f} s)"])
+
+
+def ending_in_words(players: Sequence[str], payoffs: Sequence[Exact]) -> str:
+    for sign, verb in ((1, "wins"), (-1, "loses")):
+        for seat, name in enumerate(players):
+            if tuple(payoffs) == winner_takes(seat, len(players), sign):
+                return f"{name} {verb}"
+    if not any(payoffs):
+        return "a draw"
+    return ", ".join(f"{name} gets {show_value(p)}" for name, p in zip(players, payoffs, strict=True))
 
 
 def _any_searched(solution: Solution) -> bool:

@@ -11,8 +11,9 @@ from pysolve.model.errors import did_you_mean
 from pysolve.model.moves import Move, find_move
 from pysolve.model.numbers import show_value
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Simultaneous, State, Turn, winner_takes
+from pysolve.model.rules import Chance, End, Simultaneous, State, Turn
 from pysolve.render.picture import printable
+from pysolve.render.summary import ending_in_words
 
 _COMMANDS = ("hint", "values", "undo", "help", "quit")
 _HELP = "type a move or its number, or: hint, values (of each move), undo, help, quit"
@@ -63,7 +64,7 @@ class Match:
             unattended.add(place.state)
             place = self._roll(place, node) if isinstance(node, Chance) else self._solvers_turn(place, node)
         self._show(place)
-        self._say(f"the game is over: {self._ending(node)}")
+        self._say(f"the game is over: {ending_in_words(self._players, node.payoffs)}")
         return place
 
     def _is_endless(self, place: Place) -> bool:
@@ -152,16 +153,6 @@ class Match:
         self._say(
             "\n".join([f"each move's value for {printable(str(found.to_move))} ({found.status}):", *rows])
         )
-
-    def _ending(self, end: End) -> str:
-        players = self._players
-        for sign, verb in ((1, "wins"), (-1, "loses")):
-            for seat, name in enumerate(players):
-                if tuple(end.payoffs) == winner_takes(seat, len(players), sign):
-                    return f"{name} {verb}"
-        if not any(end.payoffs):
-            return "a draw"
-        return ", ".join(f"{name} gets {show_value(p)}" for name, p in zip(players, end.payoffs, strict=True))
 
 
 def _numbered(moves: Sequence[Move]) -> dict[str, Move]:
