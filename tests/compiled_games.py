@@ -55,7 +55,11 @@ def assert_solves(definition, engine, most=200, **limits):
     """Values, best moves and the line from the start. Counts what became of the questions."""
     program, rules = compile_game(definition.typed, native=engine == "native", **limits), definition.rules
     searcher = NativeEngine(program, 2) if engine == "native" else PrologEngine(program, definition.source)
-    solver, bounds, kinds = CompiledSolver(rules, program, searcher), minimax(rules), Counter()
+    return assert_answers(CompiledSolver(rules, program, searcher), rules, most)
+
+
+def assert_answers(solver, rules, most):
+    bounds, kinds = minimax(rules), Counter()
     try:
         for place in places_of(rules, most):
             try:

@@ -92,6 +92,28 @@ def test_connect_four_compiles_alike_however_it_is_spelt(spelling):
 
 
 @pytest.mark.parametrize(
+    "board, put, has",
+    [
+        ("b[1..4, 1..5]: 0..2 = 0", "b[h[x], x + 1] := kind(me)", "b[j, i] == kind(p)"),
+        ("b[Cell]: 0..2 = 0", "b[(x + 1, h[x])] := kind(me)", "b[(i, j)] == kind(p)"),
+        ("b[Player]: set of 1..20 = {}", "b[me] |= {4 * x + h[x]}", "4 * (i - 1) + j in b[p]"),
+    ],
+    ids=["rows first", "heights from 0", "numbered squares"],
+)
+def test_the_mirror_is_found_beside_heights(board, put, has):
+    definition = define(
+        "game g\nplayers one, two\nlet Cell = grid(5, 4)\nlet Step = {(1, 0), (0, 1), (1, 1), (1, -1)}\n"
+        "let Line = {{c + i * d for i in 0..3} for c in Cell, d in Step if c + 3 * d in Cell}\n"
+        f"state {board}\nstate h[0..4]: 0..4 = 0\ndef kind(p) = if p == one then 1 else 2\n"
+        f"move drop(x in 0..4) if h[x] < 4:\n    h[x] += 1\n    {put}\n"
+        f"win(p) if any(all({has} for (i, j) in line) for line in Line)\nstuck draws\n"
+    )
+    program = compile_game(definition.typed)
+    assert len(program.images) == 1 and not program.assumes_symmetry
+    assert assert_faithful(definition.rules, program, plays=1)["turn"]
+
+
+@pytest.mark.parametrize(
     "name, params, images",
     [("domineering", {}, 3), ("clobber", {"W": 3, "H": 3}, 7), ("chomp", {}, 0), ("chomp", {"W": 3}, 1)],
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from pysolve.language.tree import Domain, Game, Permutation, Variable
 from pysolve.language.types import INT, TupleType, Value
@@ -16,8 +17,10 @@ from .turns import Registers, Turn, cost
 from .values import Bag, List, Symbolic
 
 _LARGEST_GROUP = 48
+_MOST_NUMBERED = 128
 _PAIR = TupleType((INT, INT))
 Square = tuple[int, int]
+Guess = Callable[[int, int], Square]
 
 
 @dataclass(frozen=True)
@@ -146,45 +149,88 @@ def _swap(game: Game) -> Action:
 
 
 def _reflections(game: Game, layout: Layout) -> Iterator[Action]:
-    """Guesses, from the shape of the first board."""
-    squares = next((found for storage in layout.storages.values() if (found := storage.squares())), None)
-    if not squares:
-        return
-    (left, right), (bottom, top) = ((min(axis), max(axis)) for axis in zip(*squares.values(), strict=True))
-    guesses: list[Callable[[int, int], Square]] = [
-        lambda x, y: (left + right - x, y),
-        lambda x, y: (x, bottom + top - y),
-        lambda x, y: (y, x),
-        lambda x, y: (left + right - x, bottom + top - y),
-    ]
-    for guess in guesses:
-        try:
-            parts = [_reflected(variable, guess, range(left, right + 1)) for variable in game.variables[1:]]
-        except KeyError:
-            continue
-        yield Action(tuple(cells for cells, _ in parts), tuple(renamed for _, renamed in parts))
+    """Guesses, from the shape of the first board. A variable with one axis may go with columns or rows."""
+    guessed = {_declared(game, {})}
+    for board in _boards(layout):
+        for guess, side in product(board.reflections(), (0, 1)):
+            try:
+                parts = [board.reflected(variable, guess, side) for variable in game.variables[1:]]
+            except KeyError:
+                continue
+            action = Action(tuple(cells for cells, _ in parts), tuple(renamed for _, renamed in parts))
+            if action not in guessed:
+                guessed.add(action)
+                yield action
 
 
-def _reflected(
-    variable: Variable, guess: Callable[[int, int], Square], columns: range
-) -> tuple[tuple[int, ...], frozenset[tuple[Value, Value]]]:
-    """Raises KeyError if the variable does not fit its own reflection."""
-    numeric = [n for n, axis in enumerate(variable.axes) if axis.type == INT]
+def _boards(layout: Layout) -> list["_Board"]:
+    """Where squares are only numbered, they may lie in a row or in any rectangle."""
+    for storage in layout.storages.values():
+        if squares := storage.squares():
+            columns, rows = (range(min(axis), max(axis) + 1) for axis in zip(*squares.values(), strict=True))
+            return [_Board(columns, rows, numbered=False)]
+    for variable in (variable for variable, storage in layout.storages.items() if storage.in_planes):
+        for axis in (*variable.axes, *[variable.domain] * (variable.holds == "set")):
+            if axis.type == INT and 1 < (size := len(axis.values)) <= _MOST_NUMBERED:
+                widths = (width for width in range(2, size + 1) if size % width == 0)
+                return [_Board(range(width), range(size // width), numbered=True) for width in widths]
+    return []
 
-    def moved(key: tuple[Value, ...]) -> tuple[Value, ...]:
-        image = [guess(*i) if axis.type == _PAIR else i for i, axis in zip(key, variable.axes, strict=True)]
-        if len(numeric) == 2:
-            image[numeric[0]], image[numeric[1]] = guess(key[numeric[0]], key[numeric[1]])
-        elif len(numeric) == 1 and variable.axes[numeric[0]].values == columns:
-            image[numeric[0]] = guess(key[numeric[0]], key[numeric[0]])[0]
-        return tuple(image)
 
-    ranks = {key: rank for rank, key in enumerate(variable.keys)}
-    squares = variable.domain.values if variable.domain.type == _PAIR else ()
-    itself = {square: square for square in squares}
-    return tuple(ranks[moved(key)] for key in ranks), _moving(
-        {each: itself[guess(*each)] for each in squares}
-    )
+@dataclass(frozen=True)
+class _Board:
+    columns: range
+    rows: range
+    numbered: bool
+
+    def reflections(self) -> list[Guess]:
+        across, up = self.columns[0] + self.columns[-1], self.rows[0] + self.rows[-1]
+        return [
+            lambda x, y: (across - x, y),
+            lambda x, y: (x, up - y),
+            lambda x, y: (y, x),
+            lambda x, y: (across - x, up - y),
+            lambda x, y: (up - y, across - x),
+        ]
+
+    def reflected(
+        self, variable: Variable, guess: Guess, side: int
+    ) -> tuple[tuple[int, ...], frozenset[tuple[Value, Value]]]:
+        """Raises KeyError if the variable does not fit its own reflection."""
+        numeric = [n for n, axis in enumerate(variable.axes) if axis.type == INT]
+        maps = [self._squares(axis, guess) for axis in variable.axes]
+        if len(numeric) == 1 and not maps[numeric[0]]:
+            maps[numeric[0]] = self._lines(variable.axes[numeric[0]], guess, side)
+
+        def moved(key: tuple[Value, ...]) -> tuple[Value, ...]:
+            image = [mapping.get(i, i) for i, mapping in zip(key, maps, strict=True)]
+            if len(numeric) == 2 and not self.numbered:
+                image[numeric[0]], image[numeric[1]] = guess(key[numeric[0]], key[numeric[1]])
+            return tuple(image)
+
+        ranks = {key: rank for rank, key in enumerate(variable.keys)}
+        holds_squares = variable.domain.type == _PAIR or variable.holds == "set"
+        renamed = self._squares(variable.domain, guess) if holds_squares else {}
+        return tuple(ranks[moved(key)] for key in ranks), _moving(renamed)
+
+    def _squares(self, domain: Domain, guess: Guess) -> dict[Value, Value]:
+        """Where its values go, if they are squares."""
+        named: dict[Square, Value] = {}
+        if domain.type == _PAIR:
+            named = {square: square for square in domain.values}
+        elif (
+            self.numbered and domain.type == INT and len(domain.values) == len(self.columns) * len(self.rows)
+        ):
+            named = dict(zip(product(self.columns, self.rows), domain.values, strict=True))
+        return {name: named[guess(*square)] for square, name in named.items()}
+
+    def _lines(self, domain: Domain, guess: Guess, side: int) -> dict[Value, Value]:
+        """Where its values go, if there is one for each column, or on the other side, for each row."""
+        lines = (self.columns, self.rows)[side]
+        if len(domain.values) != len(lines):
+            return {}
+        named = dict(zip(lines, domain.values, strict=True))
+        return {name: named[guess(line, line)[side]] for line, name in named.items()}
 
 
 def _holds(action: Action, turns: Sequence[Turn], registers: Registers) -> bool:

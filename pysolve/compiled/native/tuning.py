@@ -19,7 +19,7 @@ FIRST_DUE, _SPACING = 32_000_000, 8
 # These are shares of the fuel that is due.
 _TRAINING, _RACING = 1 / 6, 1 / 12
 # A first network that saves this share of the fuel is trained for so many times as long again.
-_PROMISING, _FURTHER = 0.4, 5
+_PROMISING, _FURTHER = 0.2, 5
 # A change of order leaves some of the work so far unused, so it must save this share.
 _WORTH_CHANGING = 0.1
 # Look ahead where searches enter about 2**5 positions.
@@ -31,7 +31,8 @@ Question = tuple[int, int]
 
 
 def first_style(program: Program) -> Style:
-    return Style(BY_SCORE if program.scores else BY_RULES)
+    """Where there is a stake, the rules' order counts what either player may yet take as if it were won."""
+    return Style(BY_SCORE if program.scores and program.scores.stake is not None else BY_RULES)
 
 
 class Tuner:
