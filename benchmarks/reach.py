@@ -16,8 +16,10 @@ from pathlib import Path
 import pysolve
 from benchmarks.timing import table
 from pysolve.compiled.form.compiler import compile_game
-from pysolve.compiled.native import splitting
+from pysolve.compiled.native import splitting, tuning
+from pysolve.compiled.native.emitter import game_kernel
 from pysolve.compiled.native.engine import NativeEngine
+from pysolve.compiled.native.kernels import search
 from tests.pretend_crew import PretendCrew
 
 ROOT = Path(__file__).parent.parent
@@ -96,7 +98,8 @@ def split(name="connect_four", params=None, piece=100_000):
 
     Pieces are 400 times smaller than usual, so a second's search stands for one of some minutes.
     """
-    splitting.PIECE_FUEL, step = piece, piece // 8
+    # One order throughout, so that only the splitting differs.
+    splitting.PIECE_FUEL, tuning.FIRST_DUE, step = piece, 2**62, piece // 8
     with pysolve.load(name, params=params or {"W": 6, "H": 5}) as game:
         rules = game._session.rules
     program = compile_game(rules.game, native=True)
@@ -106,7 +109,7 @@ def split(name="connect_four", params=None, piece=100_000):
     rows = [("Machines", "Positions", "Extra", "Gain", "Pieces", "Called off")]
     rows.append(("1", f"{alone.team.nodes:,}", "", "", "", ""))
     for machines in (2, 8, 32):
-        crew = PretendCrew(program, machines, step)
+        crew = PretendCrew(game_kernel(program, search), machines, step)
         engine = NativeEngine(program, 1, crew=crew)
         assert engine.search(start, whole_line=False)[0].value == expected.value
         home = engine.team.machines[0].search.nodes

@@ -3,16 +3,14 @@
 import random
 from contextlib import contextmanager
 
-from pysolve.compiled.native.emitter import game_kernel
-from pysolve.compiled.native.kernels import search
 from pysolve.compiled.native.pieces import Searcher
 
 
 class PretendCrew:
     """In each step, every machine that has a piece spends `step` fuel, and is lost with the chance `loss`."""
 
-    def __init__(self, program, machines, step, loss=0.0, threads=1):
-        self._kernel, self._threads = game_kernel(program, search), threads
+    def __init__(self, kernel, machines, step, loss=0.0, threads=1):
+        self._kernel, self._threads = kernel, threads
         self._step, self._loss, self._chance = step, loss, random.Random(0)
         self._all, self._searchers, self._busy = [], {}, set()
         self.steps = self.pieces = self.called_off = self.lost = 0

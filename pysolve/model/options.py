@@ -107,6 +107,9 @@ def _for_a_long_solve(given: dict[str, Any]) -> dict[str, Any]:
             raise InputError(
                 f"--{name} needs the native engine", hint=f"leave out --engine {given['engine']}"
             )
+        if given.get("algorithm", "auto") != "auto" or given.get("tablebase"):
+            other = "--tablebase" if given.get("tablebase") else f"--algorithm {given['algorithm']}"
+            raise InputError(f"--{name} is for the native search, so it cannot be combined with {other}")
         implied |= {name: text, "engine": "native"}
     return implied
 

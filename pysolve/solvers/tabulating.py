@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from pysolve.model.errors import NotApplicable
-from pysolve.model.options import FASTEST
+from pysolve.model.limits import budget
+from pysolve.model.options import FASTEST, LONG_SOLVE_OPTIONS
 from pysolve.model.solver import Solver
 from pysolve.solvers import compiling
 from pysolve.solvers.method import Job
@@ -47,6 +48,8 @@ def native_retrograde(job: Job, count_ends: bool = False) -> "NativeRetrograde":
     form = plain(job)
     from pysolve.tablebase.native import NativeRetrograde
 
+    for name in sorted(job.options.changed(LONG_SOLVE_OPTIONS)):
+        budget().watcher.note(f"--{name} has no effect here: this game needs retrograde analysis")
     return NativeRetrograde(compiling.typed(job.game), form, job.options.threads, count_ends)
 
 

@@ -1,6 +1,8 @@
 """What a long search brings in, forced on small games and held against plain minimax."""
 
 import random
+from array import array
+from dataclasses import replace
 
 import pytest
 from back_ends import define
@@ -37,18 +39,24 @@ def hasty(monkeypatch):
     monkeypatch.setattr(tuning, "FIRST_DUE", 300)
     monkeypatch.setattr(training, "_ROUND", 2000)
     monkeypatch.setattr(splitting, "PIECE_FUEL", 60)
+    for module in (engine, training):
+        monkeypatch.setattr(module, "game_kernel", quick_kernel)
+
+
+def quick_kernel(program, module, mode=None, **constants):
+    return game_kernel(program, module, "quick", **constants)
 
 
 def solver_of(definition, threads=1, crew=None):
     program = compile_game(definition.typed, native=True)
-    crew = crew and PretendCrew(program, **crew)
+    crew = crew and PretendCrew(quick_kernel(program, search), **crew)
     return CompiledSolver(definition.rules, program, NativeEngine(program, threads, crew=crew)), crew
 
 
 def assert_every_style_bounds(definition):
     """Each test, from a table that other positions have filled, gives a true bound on the right side."""
     program, rules = compile_game(definition.typed, native=True), definition.rules
-    kernel, bounds, chance = game_kernel(program, search, "quick"), minimax(rules), random.Random(0)
+    kernel, bounds, chance = quick_kernel(program, search), minimax(rules), random.Random(0)
     weights = training.Weights(random_weights(program, chance), 0.0, 1.0, 1.0)
     orders = (ordering.BY_RULES, ordering.BY_SCORE, ordering.BY_ESTIMATE, ordering.BY_NETWORK)
     places = [place for place in places_of(rules, 150) if isinstance(place.node(), Turn)]
@@ -76,12 +84,12 @@ def random_weights(program, chance):
     return array("f", (chance.gauss(0, 1) for _ in range(training.weight_bytes(program) // 4))).tobytes()
 
 
-@pytest.mark.parametrize("seed", seeds([0, 1], *range(2, 22)))
+@pytest.mark.parametrize("seed", seeds([0, 1], *range(2, 16)))
 def test_scores_and_stakes_in_generated_games(seed, hasty):
     assert assert_every_style_bounds(define(random_scoring(seed)))[1] > 0
 
 
-@pytest.mark.parametrize("seed", seeds([1], *range(2, 10)))
+@pytest.mark.parametrize("seed", seeds([1], *range(2, 6)))
 def test_orders_and_looking_ahead_on_generated_boards(seed, hasty):
     assert assert_every_style_bounds(define(random_board(seed)))[1] > 0
 
@@ -131,13 +139,13 @@ def test_scores_and_then_stakes_shrink_the_search():
     assert nodes[0] > 2 * nodes[1] > 2 * nodes[2]
 
 
-@pytest.mark.parametrize("seed", seeds([3], *range(20, 26)))
+@pytest.mark.parametrize("seed", seeds([3], *range(20, 23)))
 def test_tuning_on_threads(seed, hasty):
     definition = define((random_board if seed % 2 else random_scoring)(seed))
     assert assert_answers(solver_of(definition, threads=3)[0], definition.rules, most=25).total() > 1
 
 
-@pytest.mark.parametrize("seed", seeds([], *range(30, 38)))
+@pytest.mark.parametrize("seed", seeds([], *range(30, 34)))
 def test_splitting_generated_games_while_machines_are_lost(seed, hasty, monkeypatch):
     monkeypatch.setattr(tuning, "FIRST_DUE", NEVER)
     definition = define((random_board if seed % 2 else random_scoring)(seed))

@@ -4,8 +4,8 @@ import time
 
 from pysolve.api.answers.result import Result, result_of
 from pysolve.api.session import Session
-from pysolve.model.errors import LimitReached
-from pysolve.model.options import Options
+from pysolve.model.errors import LimitReached, NotApplicable
+from pysolve.model.options import LONG_SOLVE_OPTIONS, Options
 from pysolve.model.place import Place
 from pysolve.model.rules import mover
 from pysolve.solvers.plan import runner_for
@@ -29,6 +29,10 @@ def solve(
             replies = runner.solve_moves(place) if options.all_moves else None
             result = result_of(place, answer, started, replies)
             result.notes = session.reading + result.notes + session.notes_under(options)
+    except NotApplicable as refusal:
+        if refusal.hint == "leave out --engine native" and (names := options.changed(LONG_SOLVE_OPTIONS)):
+            refusal.hint = f"leave out --{' and --'.join(sorted(names))}, which only the native engine has"
+        raise
     except LimitReached as limit:
         # Tables that filled the memory must not stay.
         session.forget()

@@ -12,6 +12,7 @@ from typing import Protocol
 from pysolve.model.limits import budget
 
 from ..engine import Stopped
+from ..form.program import StopReason
 from .machine import Level, Verdict
 from .pieces import Piece, Report
 from .team import Team
@@ -133,12 +134,14 @@ class Splitter:
         self._spread(report.news, worker)
         budget().tick(report.nodes)
         if report.trouble:
-            path = [self._canonical(each.key) for each in node.lineage()][-2::-1]
-            raise Stopped(report.trouble[0], 0, path + report.trouble[1])
+            raise Stopped(report.trouble[0], 0, self._path(node) + report.trouble[1])
         if report.value is None:
             self._graft(node, report.stack, worker)
             return None
         return self._settle(node, report.value)
+
+    def _path(self, node: _Node) -> list[int]:
+        return [self._canonical(each.key) for each in node.lineage()][-2::-1]
 
     def _spread(self, news: bytes, source: str | None) -> None:
         self._team.absorb(news)
@@ -147,7 +150,12 @@ class Splitter:
                 unsent.append(news)
 
     def _graft(self, node: _Node, stack: Sequence[Level], worker: str | None) -> None:
+        above = {each.key for each in node.lineage() if each is not node}
         for level in stack:
+            # A cycle that is longer than a piece shows only here.
+            if level.key in above:
+                raise Stopped(StopReason.CYCLE, 0, self._path(node))
+            above.add(level.key)
             node.key, node.best, node.failures = level.key, level.best, level.failures
             for key in level.moves:
                 passed = bool((key ^ node.key) & 1)
