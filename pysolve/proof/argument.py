@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from pysolve.model.errors import InputError, NotApplicable
@@ -105,8 +106,6 @@ class _Arguer:
         self._seat = mover(self._node) or 0
         values, traits = tuple(oracle.answer(start).values), start.rules.traits
         self._decisive = traits.wins_are_infinite and values in ((1, -1), (0, 0), (-1, 1))
-        unpaced = self._decisive and oracle.answer(why_not or start).distance is None
-        self._quickest = QuickestWins(why_not or start) if unpaced else None
         self._best = self._choice(start, self._node, 1) if isinstance(self._node, Turn) else None
         self._line = self._best_play(why_not or start)
         self._seen: set[tuple[State, int]] = set()
@@ -203,12 +202,21 @@ class _Arguer:
 
     def _choice(self, place: Place, node: Node, sign: int) -> Place:
         children = possible(place, node)
-        answer = self._oracle.answer(place)
-        line = (not answer.distance and self._quickest and self._quickest.line(place)) or answer.line
+        line = self._near_win(place) or self._oracle.answer(place).line
         # The solver's move serves the mover, which need not be what harms another player most.
         if sign > 0 or self._same_value(place, children[line[0]]):
             return children[line[0]]
         return self._oracle.best_for(list(children.values()), self._seat, sign)[0]
+
+    @cached_property
+    def _quickest(self) -> QuickestWins:
+        return QuickestWins(self._why_not or self._start)
+
+    def _near_win(self, place: Place) -> list[Move] | None:
+        """It is looked for only where somebody wins and the solver has not said how soon."""
+        answer = self._oracle.answer(place)
+        unpaced = self._decisive and any(answer.values) and answer.distance is None
+        return self._quickest.line(place) if unpaced else None
 
     def _same_value(self, one: Place, other: Place) -> bool:
         slack = self._oracle.answer(one).error + self._oracle.answer(other).error
@@ -218,7 +226,7 @@ class _Arguer:
         """The player does their best, and the others their worst to the player."""
         if self._oracle.answer(place).distance:
             return Line(list(self._oracle.solver.solve(place).line), True, is_longest=True, is_quickest=True)
-        if self._quickest and (quickest := self._quickest.line(place)) is not None:
+        if (quickest := self._near_win(place)) is not None:
             return Line(quickest, ends=True, is_longest=True)
         if self._decisive and self._oracle.value(place, self._seat):
             return Line(list(self._oracle.solver.solve(place).line), ends=True, is_longest=False)

@@ -53,7 +53,7 @@ def _text(part: Any) -> str:
 
 def identity(definition: Definition, setup: Setup, format: str) -> dict[str, Any]:
     """What a tablebase is tied to. The start is left out, as entries hold wherever play began."""
-    texts = [source.text.strip() for source in getattr(definition, "sources", [definition.source])]
+    texts = [source.text.strip() for source in definition.sources]
     parameters: dict[str, Any] = {}
     if format == "game":
         from pysolve.language.values import show

@@ -1,6 +1,8 @@
 """Tablebases: made, tied to their rules, refused when damaged, and rejected when wrong."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 from command_line import ROOT, ask, refusal, run
@@ -125,3 +127,81 @@ def test_a_game_that_cannot_fit_says_so_early(tmp_path):
         "will not fit"
         in ask("tablebase", "connect_four", *sizes, "-o", tmp_path / "t.tb", status=3)["reason"]
     )
+
+
+def test_using_one_needs_neither_prolog_nor_llvm():
+    script = f"""import sys, pysolve
+game = pysolve.load("kalah", params={{"PITS": 2, "SEEDS": 2}})
+saved = pysolve.load_tablebase({str(SAVED)!r})
+typed = iter(["1", "2"] * 20)
+game.play("south", tablebase=saved, ask=lambda _: next(typed, "quit"), say=len)
+print(saved.value(game), game.explain(tablebase=saved).distance)
+print(game._session._prolog_rules, "llvmlite" in sys.modules)"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=False, cwd=ROOT
+    )
+    assert done.stdout.split() == ["-2", "5", "None", "False"], done.stderr
+
+
+def test_it_is_tied_to_the_files_that_the_rules_use(tmp_path):
+    (tmp_path / "most.game").write_text("let MOST = 2\n")
+    rules = 'game g\nplayers a, b\nuse "most.game"\n'
+    rules += "state n: 0..9 = 7\nmove m(k in 1..MOST) if k <= n: n -= k\nstuck loses\n"
+    (game := tmp_path / "g.game").write_text(rules)
+    run("tablebase", game, "-o", tmp_path / "t.tb", "--engine", "python")
+    assert ask("solve", game, "--tablebase", tmp_path / "t.tb", "--set", "n=3")["outcome"] == "loss"
+    assert "is not in" in refusal("verify", game, tmp_path / "t.tb", "--set", "n=9")
+    (tmp_path / "most.game").write_text("let MOST = 3\n")
+    assert "other rules" in refusal("solve", game, "--tablebase", tmp_path / "t.tb")
+
+
+def test_a_python_class_is_tied_to_its_attributes(tmp_path):
+    class Countdown:
+        players, initial = ("a", "b"), (frozenset({"x", "y"}), 7, 0)
+
+        def __init__(self, most):
+            self.most = most
+
+        def node(self, state):
+            tag, left, seat = state
+            moves = [(k, (tag, left - k, 1 - seat)) for k in range(1, min(left, self.most) + 1)]
+            return pysolve.Turn(seat, moves) if moves else pysolve.End((2 * seat - 1, 1 - 2 * seat))
+
+    pysolve.load(Countdown(2)).tablebase(tmp_path / "t.tb")
+    saved = pysolve.load_tablebase(tmp_path / "t.tb")
+    assert (saved.move(pysolve.load(Countdown(2))), saved.distance(pysolve.load(Countdown(2)))) == (
+        "1",
+        5,
+    )
+    with pytest.raises(pysolve.InputError, match="other rules"):
+        saved.value(pysolve.load(Countdown(3)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name, params, moves",
+    [
+        ("connect_four", {"W": 7, "H": 6}, 31),
+        ("go", {"W": 2, "H": 1}, 0),
+        ("kalah", {"PITS": 3, "SEEDS": 2}, 0),
+    ],
+)
+def test_wide_keys_agree_with_the_python_engine(name, params, moves, tmp_path, monkeypatch):
+    monkeypatch.setattr("pysolve.tablebase.verifying._FEW_ENTRIES", 0)
+    position, rng = pysolve.load(name, params=params), random.Random(3)
+    for _ in range(moves):
+        position = rng.choice([p for p in map(position.after, position.moves()) if p.payoffs is None])
+    made = position.tablebase(tmp_path / "t.tb", engine="native")
+    truth = position.solve(engine="python", quickest=True)
+    assert (made.values, made.distance) == (truth.values, truth.distance)
+    assert position.verify(tmp_path / "t.tb").ok
+    assert position.count(engine="native") == position.count()
+
+
+def test_a_false_symmetry_is_dropped(tmp_path):
+    rules = "game g\nplayers a, b\nlet Cell = 1..4\nstate at: Cell = 2\nstate moved: 0..3 = 0\n"
+    rules += "move go(c in Cell) if abs(c - at) == 1 and moved < 3:\n    at := c\n    moved += 1\n"
+    rules += "win(p) if p != turn and at == 3 and moved == 3\nlose(p) if p != turn and moved == 3\n"
+    with pysolve.loads(rules + "symmetry c in Cell -> 5 - c\n") as game:
+        made = game.tablebase(tmp_path / "t.tb")
+        assert (made.engine, made.assumes, made.values) == ("native", [], game.solve(engine="python").values)

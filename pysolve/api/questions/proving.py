@@ -26,7 +26,7 @@ def prove(
     check_output(path, session.definition.source)
     require_finite(place)
     claims, proved = prover.prove(place, exact_solver(session, engine), only)
-    certificate = Certificate(Contents(_game_words(session), place.played(), players, claims))
+    certificate = Certificate(Contents(game_words(session), place.played(), players, claims))
     if path is not None:
         certificate.save(path)
     return certificate, proved
@@ -38,7 +38,7 @@ def verify(session: Session, place: Place, certificate: Certificate | str | Path
         certificate = load_certificate(certificate)
     contents = certificate._contents
     found = verification.verify(place, contents)
-    if not found.ok and (contents.game, list(contents.after)) != (_game_words(session), place.played()):
+    if not found.ok and (contents.game, list(contents.after)) != (game_words(session), place.played()):
         found.hint = f"it was written for {origin(contents)}"
     return found
 
@@ -55,7 +55,7 @@ def exact_solver(session: Session, engine: str | None, **keywords: object) -> So
     return choose_solver(session, session.options(engine=engine, **keywords))
 
 
-def _game_words(session: Session) -> str:
+def game_words(session: Session) -> str:
     """The game and its options, as on a command line."""
     setup = session.setup
     words = [Path(session.name).name]

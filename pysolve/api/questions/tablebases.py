@@ -10,7 +10,7 @@ from pysolve.api.answers.tablebase import Tablebase, TablebaseResult, TablebaseV
 from pysolve.api.outputs import check_output
 from pysolve.api.play.opponent import require_open_turns
 from pysolve.api.questions.counting import Sizes
-from pysolve.api.questions.proving import _game_words
+from pysolve.api.questions.proving import game_words
 from pysolve.api.session import Session
 from pysolve.model.errors import InputError, NotApplicable, describe_play
 from pysolve.model.limits import budget
@@ -28,8 +28,9 @@ from pysolve.tablebase.checker import Flaw
 from pysolve.tablebase.file import TablebaseFile, looks_like_a_tablebase, write_file
 from pysolve.tablebase.keys import identity
 from pysolve.tablebase.listed import ListedTable
+from pysolve.tablebase.saved import SavedSolver
 from pysolve.tablebase.solver import MadeSolver
-from pysolve.tablebase.table import SavedTable, form_of
+from pysolve.tablebase.table import form_of
 from pysolve.tablebase.verifying import check_file, replay_sample
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def make(session: Session, place: Place, path: str | Path, options: Options) -> 
     answer.nodes = stored = counts["won"] + counts["lost"] + counts["drawn"]
     after = f" after {describe_play(place.played())}" if place.parent else ""
     description |= {
-        "game": _game_words(session) + after,
+        "game": game_words(session) + after,
         "identity": identity(session.definition, session.setup, session.format),
         "form": form_of(session.rules),
         "players": session.rules.players,
@@ -137,7 +138,9 @@ def verify(session: Session, place: Place, path: str) -> TablebaseVerification:
     require_open_turns(session, place, "a tablebase")
     rules, job = session.rules, Job(session, Options(engine="native"))
     ours = identity(session.definition, session.setup, session.format)
-    table = SavedTable(TablebaseFile(path), rules, ours)
+    saved = SavedSolver(TablebaseFile(path), rules, ours)
+    # A position that is not in the file is refused, as that is no fault of the file.
+    table, _ = saved.table_for([] if isinstance(place.node(), End) else [place])
     if table.error:
         message = (
             "this tablebase cannot be verified: chance lies inside a cycle, so its values are approximate"
