@@ -271,6 +271,11 @@ class Ending:
     at: At
     text: str
 
+    @property
+    def word(self) -> str:
+        """What its line starts with. The checker makes endings of `repeat` and `stuck` lines too."""
+        return self.text.partition("(")[0].split()[0]
+
 
 @dataclass(frozen=True, eq=False)
 class Formula:

@@ -36,6 +36,9 @@ def bag_of_parts(game: Game) -> Variable | None:
     bag = game.variables[1]
     if game.endings or game.chances or game.view or bag.holds != "bag" or bag.axes:
         return None
+    # A name from a `show` line may differ between a part and the whole.
+    if any(rule.notation for rule in game.moves):
+        return None
     names = Counter(rule.name for rule in game.moves)
     try:
         for rule in game.moves:

@@ -222,6 +222,26 @@ draw if jug[2] == 4
     assert (result.value, len(result.line)) == (-6, 6)
 
 
+def test_an_estimate_is_of_what_is_still_to_be_earned():
+    rules = """state n: 0..2 = 0
+move go(k in 1..3) if n < 2:
+    n += 1
+    payoff(me) += k
+payoff(p) = 5 if n == 2
+stuck draws
+estimate(p) = 10
+"""
+    with pysolve.loads(SOLO + rules) as game:
+        assert (game.solve(depth=1, algorithm="minimax").value, game.solve().value) == (13, 11)
+        assert not game.check(engine="python").to_json()["warnings"]
+
+
+def test_shown_names_are_those_of_the_whole_game_and_not_of_its_parts():
+    text = example("nim").source.text + 'show move take = count(heaps), "-", h\n'
+    game = pysolve.loads(text, params={"HEAPS": [1, 2]})
+    assert game.after(game.solve(engine="python").line).payoffs == {"first": 1, "second": -1}
+
+
 def test_earning_for_ever_has_no_value():
     rules = "state n: 0..1 = 0\nmove stay: payoff(me) += 1\nmove leave: n := 1\ndraw if n == 1\n"
     with pytest.raises(InputError, match="for ever"):

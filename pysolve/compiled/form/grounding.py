@@ -48,7 +48,7 @@ def endings_of(game: Game, run: Execution) -> Endings:
     found = Endings()
     for ending in game.endings:
         unreached = found.over
-        with blaming(f"the `{ending.text.split()[0].partition('(')[0]}`", ending.at, run.graph):
+        with blaming(f"the `{ending.word}`", ending.at, run.graph):
             clauses, fault = run.attempt(_clauses, ending, run, found)
         found.fault = either(found.fault, both(negate(unreached), fault))
         found.clauses += [clause for clause in clauses or () if clause[0] != 0]

@@ -7,7 +7,22 @@ from pysolve.model.errors import InputError
 
 from ..limits import MAX_EARNED
 from ..syntax import Syntax
-from ..tree import At, Call, Const, Domain, Each, Ending, Expr, Function, Local, Op, Read, Rule, Variable
+from ..tree import (
+    At,
+    Call,
+    Const,
+    Domain,
+    Each,
+    Ending,
+    Expr,
+    Formula,
+    Function,
+    Local,
+    Op,
+    Read,
+    Rule,
+    Variable,
+)
 from ..types import BOOL, INT
 
 
@@ -26,6 +41,14 @@ def paying(ending: Ending, earned: Variable) -> Ending:
     if ending.payoff:
         total = Op(INT, ending.at, "+", (ending.payoff, total))
     return replace(ending, kind="payoff", player=player, payoff=total)
+
+
+def estimating(estimate: Formula, earned: Variable) -> Formula:
+    """An estimate is of what is still to come."""
+    at = estimate.value.at
+    return replace(
+        estimate, value=Op(INT, at, "+", (estimate.value, Read(INT, at, earned, (estimate.player,))))
+    )
 
 
 def stuck_ending(syntax: Syntax, rules: Sequence[Rule], turn: Variable) -> Ending:

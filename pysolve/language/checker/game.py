@@ -15,7 +15,7 @@ from ..tree import Const, Domain, Game, Rule, Variable
 from ..types import BOOL, EnumType, SetType, TextType, Value, unify
 from ..values import cells
 from .definitions import Definitions, declare_members, declared_on
-from .earnings import earned_variable, paying, stuck_ending
+from .earnings import earned_variable, estimating, paying, stuck_ending
 from .expressions import Expressions
 from .options import assignments, option_syntax
 from .repetition import RepeatLine
@@ -68,6 +68,8 @@ def check_game(syntax: Syntax, used: Sequence[Source], setup: Setup) -> Game:
         if stuck:
             endings.append(stuck_ending(stuck, [*rules["chance"], *moves], declared[0]))
         endings, stuck = [paying(ending, earned) for ending in endings], None
+        if "estimate" in formulas:
+            formulas["estimate"] = estimating(formulas["estimate"], earned)
         file.add(earned, 0)
     initial = file.changed([start.entry for start in file.starts.values()], setup)
     warnings = tuple(dict.fromkeys(check_actions(symmetries, declared)))

@@ -133,7 +133,7 @@ class GameRules(Rules[State]):
         """A sentence for each rule that fires in none of the reachable states."""
         game, program = self.game, self._program
         endings = dict(zip(game.endings, program.endings, strict=True))
-        idle_endings = dict.fromkeys(game.endings)
+        idle_endings = dict.fromkeys(ending for ending in game.endings if ending.word != "stuck")
         idle = dict(zip(game.chances + game.moves, [*program.chances, *program.moves], strict=True))
         for state in states:
             if not idle and not idle_endings:
@@ -146,7 +146,7 @@ class GameRules(Rules[State]):
                 if rule in idle and _enabled([idle[rule]], state):
                     del idle[rule]
         found = [(rule.at, f"the {'move' if rule in game.moves else 'chance'} {rule.name}") for rule in idle]
-        found += [(ending.at, f"this `{ending.kind}`") for ending in idle_endings]
+        found += [(ending.at, f"this `{ending.word}`") for ending in idle_endings]
         return [f"{at.location()}: {what} never fires" for at, what in found]
 
     def conflict(self, state: State) -> str | None:
@@ -155,12 +155,12 @@ class GameRules(Rules[State]):
         for ending, holds in zip(self.game.endings, self._program.endings, strict=True):
             # An ending may rely on those above it to rule out its errors.
             with suppress(RuleError):
-                if payoffs := holds(state):
+                if ending.word != "stuck" and (payoffs := holds(state)):
                     holding.setdefault(payoffs, ending)
         if len(holding) < 2:
             return None
         first, second, *_ = holding.values()
-        both = f"this `{first.kind}` and the `{second.kind}` on line {second.at.line} both hold"
+        both = f"this `{first.word}` and the `{second.word}` on line {second.at.line} both hold"
         return f"{first.at.location()}: {both} and pay differently; the first counts"
 
     @cached_property
