@@ -1,6 +1,7 @@
 """The default solver of the Python engine: prune while possible, and go bottom-up at a cycle."""
 
 from collections.abc import Sequence
+from math import inf
 
 from pysolve.graphs.explore import line_from
 from pysolve.model.limits import budget
@@ -14,13 +15,16 @@ from pysolve.reference.retrograde import Retrograde
 
 
 class ExactSolver(Solver):
-    """`algorithm` is auto or retrograde. Neither uses a claim of symmetry or parts."""
+    """`algorithm` is auto or retrograde. Neither uses a claim of symmetry or parts.
 
-    def __init__(self, rules: Rules, algorithm: str = "auto") -> None:
+    With `positions`, it is on trial: neither of its ways may enter more than that many.
+    """
+
+    def __init__(self, rules: Rules, algorithm: str = "auto", positions: float = inf) -> None:
         self.rules = rules
         self._bottom_up = algorithm == "retrograde"
-        self._search = PrunedSearch(rules)
-        self._retrograde = Retrograde(rules)
+        self._search = PrunedSearch(rules, positions)
+        self._retrograde = Retrograde(rules, positions)
 
     def solve(self, place: Place) -> Answer:
         budget().bounds.begin(place, (self._search, place.state_in(self.rules)))

@@ -12,6 +12,7 @@ from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, Value, simplest
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Rules, Simultaneous, State
+from pysolve.model.solver import TrialOver
 from pysolve.reference import refusals
 from pysolve.reference.recursion import Recursive, run
 
@@ -33,8 +34,8 @@ class Known(NamedTuple):
 class PrunedSearch:
     """One table for each player. While two players' payoffs cancel, the first table serves both."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.nodes = 0
+    def __init__(self, rules: Rules, limit: float = inf) -> None:
+        self.nodes, self._limit = 0, limit
         self._tables: list[dict[State, Known]] = [{} for _ in rules.players]
         self._zero_sum = len(rules.players) == 2
         self._nothing = Known(-inf, inf) if rules.traits.numeric else Known(-1, 1)
@@ -59,6 +60,8 @@ class PrunedSearch:
     def _search(self, place: Place, player: int, alpha: Value, beta: Value) -> Recursive[Value]:
         """The value if it is inside the window; otherwise a bound that lies between the two."""
         self.nodes += 1
+        if self.nodes > self._limit:
+            raise TrialOver
         self._tick()
         table = self._tables[player]
         lower, upper, chosen = table.get(place.state, self._nothing)

@@ -9,7 +9,7 @@ from math import inf
 from pysolve.model.limits import budget
 from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
-from pysolve.model.rules import End, State, Turn
+from pysolve.model.rules import End, State, Turn, successors
 from pysolve.reference.recursion import Recursive, run
 from pysolve.reference.searches import OutOfTime
 
@@ -57,6 +57,11 @@ class Race:
                     break
         return list(choices)
 
+    def arrives(self, place: Place, moves: int) -> bool:
+        """Whether so many moves are enough."""
+        self._deadline = inf
+        return run(self._within(place, moves))
+
     def distance(self, place: Place) -> int:
         """The fewest moves that are enough, where it is known that some number is."""
         self._deadline = inf
@@ -95,7 +100,8 @@ class Race:
         # The team needs one good move of its own, but must answer all those of the others and of chance.
         ours = isinstance(node, Turn) and node.player in self._team
         forced = moves > 0 and not ours
-        for child in place.children() if moves else ():
+        for move, state in successors(node) if moves else ():
+            child = place.child(move, state)
             if (yield self._within(child, moves - 1)) != ours:
                 continue
             if ours or not (self._blunder and self._blunder(child)):

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import inf
 
 from pysolve.graphs.explore import CHANCE, EVERYONE
 from pysolve.graphs.retrograde import BottomUp
 from pysolve.model.numbers import Exact, simplest
 from pysolve.model.rules import Rules
+from pysolve.model.solver import TrialOver
 from pysolve.reference import refusals
 from pysolve.reference.intervals import Intervals
 from pysolve.reference.loops import MAX, Component, Solution
@@ -20,8 +22,9 @@ _FIRST_EFFORT_PER_POSITION = 40
 
 
 class Retrograde(BottomUp):
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, limit: float = inf) -> None:
         super().__init__(rules)
+        self.limit = limit
         # At a turn, which of its moves is best.
         self.choice = self._column(0)
         self.approximate = self._column(False)
@@ -29,6 +32,8 @@ class Retrograde(BottomUp):
         self.error: Exact = 0
 
     def _admit(self, position: int) -> None:
+        if len(self.graph) > self.limit:
+            raise TrialOver
         if self.graph.owner[position] == EVERYONE:
             raise refusals.simultaneous_moves(self.graph.places[position])
 

@@ -1,11 +1,8 @@
 """Every position's values, with how long the side that gains can be made to wait for them."""
 
-from math import inf
-
 from pysolve.graphs.attractor import Attractor
 from pysolve.graphs.explore import CHANCE, END
 from pysolve.model.rules import Rules
-from pysolve.model.solver import TrialOver
 from pysolve.reference.retrograde import Retrograde
 
 
@@ -14,13 +11,7 @@ class Tabulation(Retrograde):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        self.limit = inf
         self._ranks: dict[int, tuple[int, dict[int, int]]] = {}
-
-    def _admit(self, position: int) -> None:
-        super()._admit(position)
-        if len(self.graph) > self.limit:
-            raise TrialOver
 
     def ranks(self, player: int) -> dict[int, int]:
         """Where the player's value is not 0: the moves to an end, or to chance that can change the value.

@@ -82,7 +82,11 @@ def pays(job: Job) -> bool:
     game, rules = job.game, job.game.rules
     if game.format != "game" or len(rules.players) != 2 or rules.traits.chance or "compiled" in job.failed:
         return False
-    return not game.kept(_wanders_into_a_cycle, lambda: _wanders_into_a_cycle(rules))
+    return not seen_to_cycle(game)
+
+
+def seen_to_cycle(game: LoadedGame) -> bool:
+    return game.kept(_wanders_into_a_cycle, lambda: _wanders_into_a_cycle(game.rules))
 
 
 def pays_in_prolog(job: Job) -> bool:

@@ -1,13 +1,14 @@
 """The constructors of the methods. Each loads its solver on first use, so that a command starts quickly."""
 
 from functools import partial
+from math import inf
 
 from pysolve.bridge.exact import PrologSolver
 from pysolve.bridge.textbook_solver import PrologTextbookSolver
 from pysolve.model.search_options import Textbook
 from pysolve.model.solver import Solver
 from pysolve.solvers import sums
-from pysolve.solvers.compiling import typed
+from pysolve.solvers.compiling import seen_to_cycle, typed
 from pysolve.solvers.method import Job
 from pysolve.solvers.nim_values import BagParts, DeclaredParts
 
@@ -16,10 +17,16 @@ def prolog_search(job: Job, positions: int | None = None) -> Solver:
     return PrologSolver(job.game.prolog_rules(), job.options.algorithm, positions)
 
 
-def python_search(job: Job) -> Solver:
+def python_search(job: Job, positions: float = inf) -> Solver:
     from pysolve.reference.exact import ExactSolver
 
-    return ExactSolver(job.game.rules, job.options.algorithm)
+    return ExactSolver(job.game.rules, job.options.algorithm, positions)
+
+
+def deepening(job: Job) -> Solver:
+    from pysolve.solvers.deepening import POSITIONS, POSITIONS_WITH_CYCLES, DeepeningSolver
+
+    return DeepeningSolver(POSITIONS_WITH_CYCLES if seen_to_cycle(job.game) else POSITIONS)
 
 
 def earnings(job: Job) -> Solver:

@@ -59,6 +59,8 @@ class Method:
     stands_in: bool = False
     # Whether it can start where the players move at once.
     mixes: bool = False
+    # Whether it answers only some positions, so that it cannot be the last row left.
+    incomplete: bool = False
     # Once it has given way, later answers carry a note that opens with this, and ends with the reason.
     excuse: str | None = None
     # A hint for a search that is taking long.

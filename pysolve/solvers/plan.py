@@ -8,15 +8,17 @@ from pysolve.model.errors import NotApplicable
 from pysolve.model.options import DEFAULT_ENGINE, FASTEST, TREE_OPTIONS, Options
 from pysolve.model.place import Place
 from pysolve.model.refusals import hidden_information, simultaneous_moves
-from pysolve.model.rules import Simultaneous
+from pysolve.model.rules import Simultaneous, successors
 from pysolve.model.search_options import TEXTBOOK_ALGORITHMS, Textbook
 from pysolve.model.solver import Solver
 from pysolve.solvers import compiling, making, tabulating
 from pysolve.solvers.method import Job, LoadedGame, Method
 from pysolve.solvers.runner import Runner
 
-# The general search gets this many positions before rules that are slow to compile are compiled.
+# The general search gets this many positions before a short win is sought, or slow rules are compiled.
 TRIAL_POSITIONS = 8192
+# With more first moves than this, the trial of a game with cycles is shorter.
+_WIDE = 12
 # A method that does not take one of these is left out of the plan.
 DEMANDS = (*TREE_OPTIONS, "quickest", "tablebase")
 # A method that does not take one of these can still answer.
@@ -67,6 +69,21 @@ def _earning(job: Job) -> bool:
 
 def _compilable(job: Job) -> bool:
     return job.game.format == "game" and _visible(job) and _in_turns(job)
+
+
+def _decisive(job: Job) -> bool:
+    """Whether a forced win, however it is found, settles the value."""
+    rules = job.game.rules
+    plain = not (rules.traits.chance or rules.traits.numeric)
+    return plain and len(rules.players) == 2 and _visible(job) and _in_turns(job)
+
+
+def _prolog_on_trial(job: Job) -> Solver:
+    """Listing a graph meets many positions for each that Prolog counts as entered."""
+    rules = job.game.rules
+    listing = job.game.format == "game" and compiling.seen_to_cycle(job.game)
+    width = len(successors(Place.start(rules).node())) if listing else 1
+    return making.prolog_search(job, TRIAL_POSITIONS // (width if width > _WIDE else 1))
 
 
 def _face_up_in_python(job: Job) -> Solver:
@@ -152,11 +169,18 @@ METHODS = (
     _compiled("prolog", make=compiling.in_prolog, pays=compiling.pays_in_prolog),
     _search(
         "prolog",
-        make=lambda job: making.prolog_search(job, TRIAL_POSITIONS),
-        needs=_compilable,
+        make=_prolog_on_trial,
+        needs=lambda job: _compilable(job) or _decisive(job),
         algorithms=("auto",),
-        pays=compiling.pays_in_prolog,
+        pays=lambda job: _decisive(job) or compiling.pays_in_prolog(job),
     ),
+    _search(
+        "python",
+        make=lambda job: making.python_search(job, TRIAL_POSITIONS),
+        needs=lambda job: _decisive(job) and (job.options.engine == "python" or not job.game.has_prolog),
+        algorithms=("auto",),
+    ),
+    Method("python", "deepening", making.deepening, _decisive, stands_in=True, incomplete=True),
     _compiled("prolog", make=partial(compiling.in_prolog, patient=True), pays=compiling.pays_in_prolog),
     _search("prolog", make=making.prolog_search),
     _PYTHON_SEARCH,

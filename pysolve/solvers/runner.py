@@ -91,7 +91,7 @@ class Runner(Solver):
         """What stopped a search would stop every method of its kind, so those go too."""
         method, failed = self.method, {self.method.kind} if self._solver else set()
         rest = [later for later in self._methods[1:] if later.kind not in failed]
-        if not rest:
+        if all(later.incomplete for later in rest):
             return False
         if method.excuse or failed:
             note, limits = f"{method.excuse or f'{method.name()} gave way'}: {reason}", budget()

@@ -55,6 +55,7 @@ ROUTES = {
     "prolog compiled": "mnk",
     "prolog search": "two_ply",
     "prolog retrograde": "two_ply --algorithm retrograde",
+    "python deepening": f"{ROOT / 'tests/solvers/short_win.pl'}",
     "python search": "two_ply --engine python",
     "python retrograde": "pong_hau_ki --engine python",
     "python matrix games": "stag_hunt",
