@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pysolve.api.answers.certificate import Certificate
     from pysolve.api.answers.derivation import Derivation
     from pysolve.api.answers.explanation import Explanation
+    from pysolve.api.answers.game_report import GameReport
     from pysolve.api.answers.reports import CheckReport
     from pysolve.api.answers.tablebase import TablebaseResult
     from pysolve.api.answers.tracing import Trace
@@ -215,6 +216,24 @@ class Position:
         options = self._session.options(FASTEST, engine=engine, jobs=jobs)
         with self._session.working(timeout, memory):
             return questions.tablebases.make(self._session, self._place, path, options)
+
+    def report(
+        self,
+        path: str | Path | None = None,
+        *,
+        engine: str | None = None,
+        tablebase: str | Path | None = None,
+        jobs: int | None = None,
+        seed: int = 0,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+    ) -> "GameReport":
+        """Is the game fair, and interesting? With a path, the answer is also saved as a page with plots.
+
+        It gives what it can find in `timeout` seconds, which is 60 by default.
+        """
+        options = self._session.options(FASTEST, engine=engine, tablebase=tablebase, jobs=jobs)
+        return questions.reporting.report(self._session, self._place, path, options, seed, timeout, memory)
 
     def verify(
         self,

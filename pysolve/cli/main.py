@@ -25,6 +25,7 @@ COMMANDS = {
     "why": "derive an outcome, a move or a goal from the rules' own lines",
     "prove": "write a certificate of the value",
     "tablebase": "solve every position, and save the answers",
+    "report": "say whether a game is fair and interesting, on one page with plots",
     "verify": "check a certificate or a tablebase against the rules",
     "play": "play against the solver",
     "matrix": "show the normal form and its equilibria",

@@ -7,6 +7,7 @@ from . import matrices as matrices
 from . import playing as playing
 from . import proving as proving
 from . import querying as querying
+from . import reporting as reporting
 from . import solving as solving
 from . import tablebases as tablebases
 from . import tracing as tracing
