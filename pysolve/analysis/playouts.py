@@ -1,4 +1,4 @@
-"""How games end under random and imperfect play: exactly where the game is small, and otherwise by sampling."""
+"""How games end under random and imperfect play: exactly in a small game, and otherwise by sampling."""
 
 import math
 import random
@@ -98,7 +98,11 @@ def choices(node: Node, seat: int) -> Sequence[Move]:
 
 
 def play_out(
-    place: Place, tally: Tally, rng: random.Random, careful: Chooser | None = None, slips: Sequence[float] = ()
+    place: Place,
+    tally: Tally,
+    rng: random.Random,
+    careful: Chooser | None = None,
+    slips: Sequence[float] = (),
 ) -> Place:
     """Add one game, and give its last place. Each seat moves at random as often as its entry of `slips`."""
     tick, length = budget().tick, 0

@@ -61,13 +61,18 @@ def columns(marks: Sequence[Mark], axis: str, top: str, behind: Sequence[float] 
             parts.append(_box(x + 0.1 * step, height + 8 - tall, 0.8 * step, tall, colour, mark.text))
         if number % -(-len(marks) // 20) == 0:
             parts.append(_text(x + step / 2, height + 24, mark.label, "middle"))
-    parts += [_box(left, height + 8, step * len(marks), 1, NEUTRAL, ""), _text(left, height + 42, axis, "start")]
+    parts += [
+        _box(left, height + 8, step * len(marks), 1, NEUTRAL, ""),
+        _text(left, height + 42, axis, "start"),
+    ]
     return _svg(parts, height + 48)
 
 
 def _label(label: str, y: float) -> Markup:
     short = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
-    return Markup("<g><title>{}</title>{}</g>").format(printable(label), _text(_LABELS - 8, y + 16, short, "end"))
+    return Markup("<g><title>{}</title>{}</g>").format(
+        printable(label), _text(_LABELS - 8, y + 16, short, "end")
+    )
 
 
 def _box(x: float, y: float, width: float, height: float, colour: str, tip: str) -> Markup:
@@ -81,4 +86,6 @@ def _text(x: float, y: float, text: str, anchor: str, ink: str = "#222") -> Mark
 
 
 def _svg(parts: Sequence[Markup], height: float) -> Markup:
-    return Markup('<svg viewBox="0 0 {} {}" font-size="13">{}</svg>').format(_WIDTH, height, Markup().join(parts))
+    return Markup('<svg viewBox="0 0 {} {}" font-size="13">{}</svg>').format(
+        _WIDTH, height, Markup().join(parts)
+    )

@@ -90,11 +90,15 @@ def _value(found: Findings) -> _Section:
         level = len(leaders) == len(solution.players)
         sentences.insert(0, f"best play favours {'nobody' if level else ' and '.join(leaders)}")
     if solution.distance:
-        sentences.append(f"it takes {counted(solution.distance, 'move')} if the winner hurries and the loser delays")
+        sentences.append(
+            f"it takes {counted(solution.distance, 'move')} if the winner hurries and the loser delays"
+        )
     elif why := found.figures["missing"].get("distances"):
         sentences.append(f"the lengths of wins were not proved: {why}")
     sentences += solution.notes
-    sentences += [f"this assumes the declared {claim}, which `pysolve check` tests" for claim in solution.assumes]
+    sentences += [
+        f"this assumes the declared {claim}, which `pysolve check` tests" for claim in solution.assumes
+    ]
     return _Section(title, solution.status, sentences)
 
 
@@ -147,7 +151,9 @@ def _path(found: Findings, title: str) -> _Section:
     ]
     legal_moves = [step["legal"] for step in steps]
     plot = columns(marks, "move of best play", str(max(legal_moves)), legal_moves)
-    legend = [(f"{player}'s moves that keep the value", found.colour(player)) for player in found.solution.players]
+    legend = [
+        (f"{player}'s moves that keep the value", found.colour(player)) for player in found.solution.players
+    ]
     sentences.append("this follows one line of best play, and chance's likeliest outcomes if there are any")
     return _Section(title, found.solution.status, sentences, [plot], [*legend, ("other moves", FAINT)])
 
@@ -164,7 +170,9 @@ def _positions(found: Findings, title: str) -> _Section:
 
 
 def _within(figures: Mapping[str, Any]) -> str:
-    return f" (shares to within {100 * figures['margin']:.1f} points, 19 times in 20)" * bool(figures["margin"])
+    return f" (shares to within {100 * figures['margin']:.1f} points, 19 times in 20)" * bool(
+        figures["margin"]
+    )
 
 
 def _results(found: Findings, play: Mapping[str, Any]) -> list[Mark]:
@@ -183,7 +191,9 @@ def _random_play(found: Findings, title: str) -> _Section:
     sentences, plots = [_in_words(marks)], list[str]([stacked([("every move at random", marks)])])
     if play["lengths"]:
         paid = ", ".join(f"{player} {mean:.3g}" for player, mean in play["mean_payoffs"].items())
-        sentences.append(f"on average a game that ends takes {play['mean_length']:.1f} moves, and pays {paid}")
+        sentences.append(
+            f"on average a game that ends takes {play['mean_length']:.1f} moves, and pays {paid}"
+        )
         plots.append(_histogram(dict(play["lengths"])))
     if play["games"]:
         sentences.append(f"from {counted(play['games'], 'game')}{_within(play)}")
@@ -204,7 +214,11 @@ def _imperfect_play(found: Findings, title: str) -> _Section:
     plays, rows = found.figures["imperfect_play"], []
     for play in plays:
         careful = [player for player, slip in play["slips"].items() if not slip]
-        label = f"only {careful[0]} is careful" if careful else f"{max(play['slips'].values()):.0%} of moves at random"
+        label = (
+            f"only {careful[0]} is careful"
+            if careful
+            else f"{max(play['slips'].values()):.0%} of moves at random"
+        )
         rows.append((label, _results(found, play)))
     fewest = min(plays, key=lambda play: play["games"])
     sentences = [f"{label}: {_in_words(marks)}" for label, marks in rows]

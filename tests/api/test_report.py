@@ -3,7 +3,7 @@
 from html.parser import HTMLParser
 
 import pytest
-from command_line import EXAMPLES, ask, attempt
+from command_line import EXAMPLES, attempt
 
 import pysolve
 from pysolve.api.questions import reporting
@@ -45,7 +45,7 @@ def test_samples_agree_with_the_exact_figures(monkeypatch):
 
 
 def test_a_game_too_large_to_solve_still_has_a_report():
-    answer = ask("report", "hex", "-p", "N=9", "--engine", "python", "--timeout", "3", "-o", "hex.html")
+    answer = pysolve.load("hex", params={"N": 7}).report("hex.html", engine="python", timeout=2).to_json()
     assert (answer["status"], answer["moves"], answer["path"]) == ("unknown", None, [])
     assert {"moves", "path", "positions"} <= answer["missing"].keys()
 
@@ -74,7 +74,9 @@ def test_a_page_is_not_written_under_another_kind_of_name():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["kuhn_poker.game", "pennies.pl", "reroll.pl", "pong_hau_ki.pl", "commons.game"])
+@pytest.mark.parametrize(
+    "name", ["kuhn_poker.game", "pennies.pl", "reroll.pl", "pong_hau_ki.pl", "commons.game"]
+)
 def test_other_kinds_of_game(name):
     with pysolve.load(EXAMPLES / name) as game:
         report = game.report("page.html")

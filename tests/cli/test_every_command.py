@@ -84,6 +84,7 @@ WITHOUT_ENGINE = {
     "count --strategies": CYCLIC,
     "matrix": CYCLIC,
     "query true": set(),
+    "report -o report.html": set(),
     "why -o why.html": UNSEEN | {"chance", "chance-in-cycles"},
     "why --move nothing": set(),
     "why --goal true --sld": set(),

@@ -14,7 +14,7 @@ _KEYS = ("game", "path", "positions", "random_play", "careful_player", "imperfec
 
 @dataclass(repr=False)
 class GameReport(Result):
-    """The answer of `solve(all_moves=True, quickest=True)` as far as it was proved, and how the game plays."""
+    """The answer of `solve(all_moves=True, quickest=True)` as far as it was proved, and how play goes."""
 
     game: str = ""
     # The payoff that counts as a draw.

@@ -1,4 +1,4 @@
-"""Gathers the figures of `report`. Each part gets a share of the time, and is left out if that is too little."""
+"""The figures of `report`. Each part gets a share of the time, and is left out if that is too little."""
 
 import random
 import time
@@ -12,7 +12,7 @@ from pysolve.analysis.playouts import Chooser, Tally, exact_random_play, margin,
 from pysolve.api.answers.game_report import GameReport
 from pysolve.api.answers.result import Result, result_of
 from pysolve.api.outputs import check_output
-from pysolve.api.questions.proving import _game_words
+from pysolve.api.questions.proving import game_words
 from pysolve.api.questions.solving import solve
 from pysolve.api.questions.tablebases import _native_table
 from pysolve.api.session import Session
@@ -24,6 +24,7 @@ from pysolve.model.options import FASTEST, Options
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Simultaneous, State, Turn, mover
 from pysolve.model.solver import Solver
+from pysolve.reference.earning import require_finite
 from pysolve.solvers.method import Job
 from pysolve.solvers.plan import runner_for
 from pysolve.tablebase.file import TablebaseFile
@@ -52,9 +53,11 @@ def report(
     check_output(path, session.definition.source)
     if path is not None and Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"a report is a web page, so {path} should end in .html")
-    with session.working(timeout, memory) as limits:
+    with limited(SECONDS if timeout is None else timeout) as limits:
+        seconds = limits.timeout
+    # Each part has its own limit, and one that is slow to stop must not lose the others.
+    with session.working(seconds + SECONDS, memory):
         session.require_pure_rules()
-        seconds = min(limits.seconds_left(), SECONDS if timeout is None else timeout)
         made = _Reporter(session, place, options, seed, seconds).report()
     if path is not None:
         made.save(path)
@@ -92,7 +95,7 @@ class _Reporter:
         after = f" after {describe_play(place.played())}" if place.parent else ""
         made = GameReport(
             **vars(result),
-            game=_game_words(self._session) + after,
+            game=game_words(self._session) + after,
             par=self._rules.traits.par,
             path=path,
             positions=positions,
@@ -179,6 +182,7 @@ class _Reporter:
             symmetric, about = counts["keys"] and counts["keys"]["symmetries"], "in the tablebase"
         else:
             with self._part("positions", 0.12):
+                require_finite(self._place)
                 native = None
                 if options.engine in ("native", FASTEST):
                     native = _native_table(Job(self._session, replace(options, engine=FASTEST)), self._place)
@@ -208,7 +212,12 @@ class _Reporter:
         counts = sum(worth > 0 for worth in worths), worths.count(0), sum(worth < 0 for worth in worths)
         shares = {name: count / len(worths) for name, count in zip(_SHARES, counts, strict=True)}
         among = "positions met in random play, each one solved"
-        return {"basis": "sampled", "count": len(worths), "margin": margin(len(worths)), "among": among} | shares
+        return {
+            "basis": "sampled",
+            "count": len(worths),
+            "margin": margin(len(worths)),
+            "among": among,
+        } | shares
 
     def _path(self, result: Result) -> list[dict[str, Any]]:
         """Along best play and chance's likeliest outcomes, how many moves keep the mover's value."""
