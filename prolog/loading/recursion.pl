@@ -111,12 +111,15 @@ watch(Module:Name/Arity, Clause, Builds) :-
     wrap_predicate(Module:Head, left_recursion, Wrapped, loading_recursion:nested(Key, Deepest, Fault, Head, Wrapped)).
 
 % Brent's test for a cycle: each call is compared with its ancestor at the last depth that is a power of two.
+% Only the first calls after it are, as a growing term would make the copies cost the square of the depth.
 nested(Key, Deepest, Fault, Head, Wrapped) :-
     ( nb_current(Key, Outer), Outer = _-_ -> true ; Outer = 0-none ),
     Outer = Above-Ancestor,
     Depth is Above + 1,
     (   Depth < Deepest
     ->  Mark = none
+    ;   Above - (1 << msb(Depth)) > 64
+    ->  Mark = Ancestor
     ;   copy_term(Head, Call, _),
         ( Call =@= Ancestor -> fault(Fault) ; Depth /\ Above =:= 0 -> Mark = Call ; Mark = Ancestor )
     ),
