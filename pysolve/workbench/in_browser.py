@@ -8,6 +8,8 @@ from pysolve.bridge.codec import read_message
 from pysolve.model.errors import EngineError
 from pysolve.workbench.interface import Interface, Settings
 
+# WebAssembly's addresses have 32 bits.
+_MEMORY = "1G"
 # Gives a Prolog the text of a request, and hands each line that it writes to a function.
 Serve = Callable[[str, Callable[[str], None]], None]
 
@@ -62,7 +64,7 @@ class WasmTransport:
 def start(spare_prolog: Callable[[], Serve | None], send: Callable[[str], object]) -> Callable[[str], bool]:
     """A function that answers a request, or gives False if that needs one more Prolog."""
     transport.embedded = lambda: WasmTransport(spare_prolog())
-    interface = Interface(Settings(in_browser=True), send)
+    interface = Interface(Settings(memory=_MEMORY, in_browser=True), send)
 
     def handle(request: str) -> bool:
         try:
