@@ -88,8 +88,11 @@ alike(Own, Given) :-
     ;   compound(Given), compound_name_arity(Own, Name, Arity), compound_name_arity(Given, Name, Arity)
     ).
 
+% A limit on inferences does not bound the memory of rules that assert.
 stuck(State) :-
     \+ defined(choice),
+    \+ ( provider(move, Module:Head), reached_goal(Module, Head, system:Goal), functor(Goal, Name, _, _),
+         memberchk(Name, [assert, asserta, assertz]) ),
     undoing(bounded(\+ ( by_rules(move(State, _, _)) ; by_rules(ending(State, _)) ; by_rules(chance(State, _, _, _)) ),
                     200_000)).
 

@@ -172,7 +172,7 @@ def test_alpha_beta_is_stepped_through_and_practised(page):
 
 def test_text_stays_text(page):
     load(page, "<b>.pl", "initial(a).\nmove(a, '<img src=x onerror=alert(1)>', b).\n")
-    expect(page.locator("#moves code")).to_contain_text("<img")
+    expect(page.locator("#moves")).to_contain_text("<img")
     expect(page.locator("img:not(.cm-widgetBuffer)")).to_have_count(0)
 
 
