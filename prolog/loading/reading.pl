@@ -26,12 +26,16 @@ misreading(Module, Start, Concern) :-
     start_state(Start, State),
     (   no_first_move(Start, State, Concern)
     ;   findall(Source:Name/Arity, ( provider(Name, Source:Head), functor(Head, Name, Arity) ), Rules),
-        findall(Predicate, unused(Module, Rules, Predicate), Unused),
+        findall(Predicate, ( unused(Module, Rules, Predicate), has_clauses(Predicate) ), Unused),
         Unused \== [],
         sampled(State, Visits),
         ( defined(ending) -> Ends = declared ; Ends = by_default ),
         unread_among(Unused, Ends, Visits, Concern)
     ).
+
+has_clauses(Module:Name/Arity) :-
+    functor(Head, Name, Arity),
+    \+ predicate_property(Module:Head, number_of_clauses(0)).
 
 %!  unread_by(+Module, +Rules, +Visits, -Concern) is nondet.
 %
@@ -60,7 +64,8 @@ start_state(none, State) :-
 %   State-Node for the opening and for some plays, the start first.
 
 sampled(State, Visits) :-
-    undoing(bounded(( trial_opening(State, 100, Opening), trial_plays(State, Plays) ), 2_000_000)),
+    affordable(2_000_000, Inferences),
+    undoing(bounded(( trial_opening(State, 100, Opening), trial_plays(State, Plays) ), Inferences)),
     append(Opening, Plays, All),
     sort(1, @<, All, Distinct),
     Opening = [First|_],
@@ -88,13 +93,19 @@ alike(Own, Given) :-
     ;   compound(Given), compound_name_arity(Own, Name, Arity), compound_name_arity(Given, Name, Arity)
     ).
 
-% A limit on inferences does not bound the memory of rules that assert.
+% Rules that assert may keep memory with each inference, so they get fewer.
+affordable(Wanted, Inferences) :-
+    (   provider(move, Module:Head), reached_goal(Module, Head, system:Goal), functor(Goal, Name, _, _),
+        memberchk(Name, [assert, asserta, assertz])
+    ->  Inferences is Wanted // 100
+    ;   Inferences = Wanted
+    ).
+
 stuck(State) :-
     \+ defined(choice),
-    \+ ( provider(move, Module:Head), reached_goal(Module, Head, system:Goal), functor(Goal, Name, _, _),
-         memberchk(Name, [assert, asserta, assertz]) ),
+    affordable(200_000, Inferences),
     undoing(bounded(\+ ( by_rules(move(State, _, _)) ; by_rules(ending(State, _)) ; by_rules(chance(State, _, _, _)) ),
-                    200_000)).
+                    Inferences)).
 
 % A predicate that the rules never call, and that can be tried without harm.
 unused(Module, Rules, Home:Name/Arity) :-
