@@ -20,6 +20,7 @@ from pysolve.compiled.native import splitting, tuning
 from pysolve.compiled.native.emitter import game_kernel
 from pysolve.compiled.native.engine import NativeEngine
 from pysolve.compiled.native.kernels import search
+from pysolve.model.limits import limited
 from tests.pretend_crew import PretendCrew
 
 ROOT = Path(__file__).parent.parent
@@ -99,7 +100,7 @@ def split(name="connect_four", params=None, piece=100_000):
     Pieces are 400 times smaller than usual, so a second's search stands for one of some minutes.
     """
     # One order throughout, so that only the splitting differs.
-    splitting.PIECE_FUEL, tuning.FIRST_DUE, step = piece, 2**62, piece // 8
+    splitting.PIECE_FUEL, tuning.FIRST_DUE, step = piece, 2**62, piece // 32
     with pysolve.load(name, params=params or {"W": 6, "H": 5}) as game:
         rules = game._session.rules
     program = compile_game(rules.game, native=True)
@@ -128,6 +129,7 @@ def split(name="connect_four", params=None, piece=100_000):
                 str(crew.called_off),
             )
         )
+        print(*rows[-1], file=sys.stderr)
     table(*rows)
 
 
@@ -146,7 +148,8 @@ def main():
     if "cores" in args.names:
         cores(args.limit)
     if "splitting" in args.names:
-        split()
+        with limited():
+            split()
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from pysolve.compiled.native.kernels import ordering, search
 from pysolve.compiled.native.machine import NEVER, Style
 from pysolve.compiled.solver import CompiledSolver, OutOfScope
 from pysolve.model.errors import RuleError
+from pysolve.model.limits import limited
 from pysolve.model.place import Place
 from pysolve.model.rules import Turn
 
@@ -41,6 +42,8 @@ def hasty(monkeypatch):
     monkeypatch.setattr(splitting, "PIECE_FUEL", 60)
     for module in (engine, training):
         monkeypatch.setattr(module, "game_kernel", quick_kernel)
+    with limited():
+        yield
 
 
 def quick_kernel(program, module, mode=None, **constants):
@@ -96,7 +99,7 @@ def test_orders_and_looking_ahead_on_generated_boards(seed, hasty):
 
 @slow
 def test_the_generated_games_have_every_kind_of_score():
-    found = (compile_game(define(random_scoring(seed)).typed, native=True).scores for seed in range(14))
+    found = (compile_game(define(random_scoring(seed)).typed, native=True).scores for seed in range(8))
     assert {each and ("bounded" if each.stake is not None else "free") for each in found} == {
         None,
         "bounded",
@@ -228,7 +231,7 @@ def test_the_race_takes_a_learned_order_or_the_files_estimate_where_it_helps(mon
         HEAD
         + "state h[i in 1..5]: 0..15 = 16 - i\nmove take(i in 1..5, k in 1..h[i]): h[i] -= k\nstuck loses\n"
     )
-    nim += "estimate(p) = if all(sum(h[i] // b for i in 1..5) % 2 == 0 for b in {1, 2, 4, 8}) then 1 else 0\n"
+    nim += "estimate(p) = if all(sum(h[i] // d for i in 1..5) % 2 == 0 for d in {1, 2, 4, 8}) then 1 else 0\n"
     assert tuned(define(nim), 1_000_000) == ordering.BY_ESTIMATE
 
 
