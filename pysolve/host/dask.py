@@ -109,6 +109,7 @@ def _without_tracebacks() -> Iterator[None]:
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host
     except ImportError:
         raise EngineError("--cluster needs Dask", hint="pip install 'pysolve-games[cluster]'") from None
     hint = "give the address that `dask scheduler` prints, as in tcp://HOST:8786"
@@ -116,6 +117,9 @@ def _connect(address: str) -> Any:
     if not isinstance(address, str) or not address.strip():
         raise InputError(f"{address!r} is not the address of a Dask scheduler", hint=hint)
     try:
+        # A client that fails on the scheme would hold up the exit, and then print a traceback.
+        if "://" in address:
+            get_address_host(address)
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError):
         raise InputError(f"{address!r} is not the address of a Dask scheduler", hint=hint) from None

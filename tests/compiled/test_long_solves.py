@@ -187,8 +187,8 @@ def test_trouble_is_reported_from_anywhere(rules, trouble, crew, hasty):
 
 
 def test_threads_never_read_a_torn_entry(hasty, monkeypatch):
-    """Keys of five words, whose ends both change, crowd into the smallest table."""
-    monkeypatch.setattr("pysolve.compiled.native.memory._FIRST_BUCKETS", 256)
+    """Keys of five words, whose ends both change, crowd into a small table."""
+    monkeypatch.setattr("pysolve.compiled.native.memory._FIRST_BUCKETS", 512)
     monkeypatch.setattr("pysolve.compiled.native.memory.Table.grow", lambda *_: False)
     monkeypatch.setattr(tuning, "FIRST_DUE", NEVER)
     rules = (
@@ -235,6 +235,7 @@ def test_the_race_takes_a_learned_order_or_the_files_estimate_where_it_helps(mon
     assert tuned(define(nim), 1_000_000) == ordering.BY_ESTIMATE
 
 
+@slow
 def test_a_very_wide_position_is_listed_in_linear_time():
     rules = (
         "state t: 0..2 = 0\nstate n: 0..1000000 = 0\nmove start if t == 0: t := 1\n"

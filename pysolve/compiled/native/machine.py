@@ -7,7 +7,7 @@ from ..form.program import StopReason
 from .kernel import Kernel
 from .kernels.game import Key
 from .kernels.network import UNITS, Network
-from .kernels.ordering import BY_RULES, Listing, Move
+from .kernels.ordering import BY_RULES, HISTORY_SLOTS, Listing, Move
 from .kernels.search import DEPTHS, DONE, NO_FRAMES, NO_MOVES, Frame, Search
 from .kernels.transposition import Entry, TranspositionTable
 from .memory import Pages
@@ -67,6 +67,7 @@ class Machine:
         self.table = search.table = listing.table = kernel[TranspositionTable]()
         self._network = listing.network = kernel[Network]()
         listing.sums, search.sizes = local(f32, UNITS), local(int, DEPTHS)
+        listing.has_history, listing.history = True, local(int, HISTORY_SLOTS)
         self._entry, self._journal = kernel[Entry], bytearray()
         self._use_frames(Pages(_FIRST_ROOM * size_of(self._frame)))
         self._use_moves(Pages(_FIRST_ROOM * size_of(self._move)))

@@ -3,6 +3,7 @@
 Everything is measured in fuel, and never by the clock, so the choice is the same in every run.
 """
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,14 +17,14 @@ from .training import Trainer
 
 # The first tuning comes after this much fuel, and each of the others after so many times as much.
 FIRST_DUE, _SPACING = 32_000_000, 8
-# These are shares of the fuel that is due.
+# Shares of the fuel that is due. Races grow only with its square root.
 _TRAINING, _RACING = 1 / 6, 1 / 12
-# A first network that saves this share of the fuel is trained for so many times as long again.
-_PROMISING, _FURTHER = 0.2, 5
+# A first network that wins its race is trained for so many times as long again.
+_FURTHER = 5
 # A change of order leaves some of the work so far unused, so it must save this share.
 _WORTH_CHANGING = 0.1
-# Look ahead where searches enter about 2**5 positions.
-_LOOK_AHEAD_FROM = 80
+# Look ahead where searches enter about 2**5 positions, or 2**3 of the network's, which cost more.
+_LOOK_AHEAD_FROM, _LEARNED_LOOK_AHEAD_FROM = 80, 48
 # It gains more in a large search than in a race.
 _BENEFIT_OF_DOUBT = 1.03
 _GAMES, _LEAST_GAMES = 128, 16
@@ -54,14 +55,16 @@ class Tuner:
             dict.fromkeys([style, *rivals, replace(style, order=BY_NETWORK, weights=trainer.weights)])
         )
         games = self._games(trainer, start)
-        costs = _race(team, rivals, games, int(fuel * _RACING))
+        racing = int(math.sqrt(fuel * FIRST_DUE) * _RACING)
+        costs = _race(team, rivals, games, racing)
         saving, best = 1 - min(costs) / costs[0], rivals[costs.index(min(costs))]
         if saving < _WORTH_CHANGING:
             best = style
-        rivals = [replace(best, look_ahead_from=size) for size in (NEVER, _LOOK_AHEAD_FROM)]
-        plain, looking = _race(team, rivals, games, int(fuel * _RACING / 2))
+        least = _LEARNED_LOOK_AHEAD_FROM if best.order == BY_NETWORK else _LOOK_AHEAD_FROM
+        rivals = [replace(best, look_ahead_from=size) for size in (NEVER, least)]
+        plain, looking = _race(team, rivals, games, racing // 2)
         best = rivals[looking < plain * _BENEFIT_OF_DOUBT]
-        if best.order == BY_NETWORK and saving >= _PROMISING and fuel == FIRST_DUE:
+        if best.order == BY_NETWORK and fuel == FIRST_DUE:
             trainer.train(start, int(fuel * _TRAINING * _FURTHER))
             best = replace(best, weights=trainer.weights)
         return best
@@ -102,7 +105,9 @@ def _race(team: Team, styles: Sequence[Style], games: Sequence[Sequence[Question
                 ]
             if max(spent) >= most or min(spent) >= most // 8:
                 break
-        if max(racer.fuel for racer in racers) >= fuel:
+        best, second = sorted(costs)[:2]
+        # A clear lead ends the race early.
+        if max(racer.fuel for racer in racers) >= (fuel // 3 if second > 3 * best else fuel):
             break
     team.nodes += sum(racer.nodes for racer in racers)
     return costs

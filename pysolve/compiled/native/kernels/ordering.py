@@ -1,16 +1,18 @@
 """The moves of one position, listed in one of several orders. Nothing here bears on a value."""
 
 from ..subset import Array, Struct, constant, f32, i64, inline, prefetch
-from .game import Key, canonical, mover
+from .game import Key, canonical, hash_of, mover
 from .network import Network
-from .scores import HAS_ESTIMATE, SCORE_BITS, banked, estimate
+from .scores import HAS_ESTIMATE, SCORE_BITS, banked, estimate, unscored
 from .transposition import TranspositionTable
 
 BY_RULES, BY_SCORE, BY_ESTIMATE, BY_NETWORK = 0, 1, 2, 3
 # A game that is soon solved need not wait for the code that only a long search uses.
 TUNED = constant("TUNED", True)
-# In the network's order, a score has the guess above the hint, and this is the unit of both.
+# In the network's order, a score has the guess above the hint, or the slot in the history.
 HINT_BITS, ONE = 16, 4096.0
+_HISTORY_BITS, _MOST_HISTORY = 12, 1536
+HISTORY_SLOTS = 1 << _HISTORY_BITS
 _PREFETCHED_MOVES = 3
 # Only so many moves are kept in order, as sorting a million by insertion would take hours.
 _SORTED_MOVES = 128
@@ -35,6 +37,10 @@ class Listing(Struct):
     network: Network
     # The network's sums for the position.
     sums: Array[f32]
+    # The history heuristic: how well each move has lately done, which a search adds to the network's guess.
+    has_history: bool
+    heeds_history: bool
+    history: Array[int]
 
     @inline
     def begin(self, key: Key, order: int) -> None:
@@ -55,8 +61,18 @@ class Listing(Struct):
             guess = network.guess(self.sums, self.key, key, hint)
             if SCORE_BITS:
                 guess += float(banked(key, player)) / network.payoff_scale
+            if self.has_history:
+                slot = i64(hash_of(unscored(key ^ self.key)) >> 64 - _HISTORY_BITS) & -2 | player
+                return i64(int(guess * ONE) + self.history[slot] * self.heeds_history << HINT_BITS) | slot
             return i64(int(guess * ONE) << HINT_BITS) | int((hint + 4.0) * ONE)
         return score
+
+    def remember(self, tried: Array[Move], count: int, work: int) -> None:
+        """The last of these moves reached the goal, and those before it failed."""
+        for index in range(count):
+            slot = tried[index].score & HISTORY_SLOTS - 1
+            aim = _MOST_HISTORY if index == count - 1 else -_MOST_HISTORY
+            self.history[slot] += (aim - self.history[slot]) * min(work, 8) >> 5
 
 
 @inline

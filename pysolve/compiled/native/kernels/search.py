@@ -38,6 +38,7 @@ DEPTHS = 64
 # Fuel is a rough measure of time: one for each move that is listed, and these.
 _ENTERING, _EXPANDING = 4, 4
 _GREAT_WORK = 32
+_HISTORY_BELOW = 16 * 8
 _UNDECIDED = TOP + 1
 _POSITIONS_BETWEEN_POLLS, _POLLED_DEPTH = 256, 96
 
@@ -172,6 +173,8 @@ def _list_moves(search: Search, frame: Frame) -> int:
     listing, settled, depth = search.listing, local(int, 1), search.depth
     looks_ahead = TUNED and depth > 0 and search.sizes[depth % DEPTHS] >= search.look_ahead_from
     listing.moves, listing.room = search.moves[frame.first :], search.move_room - frame.first
+    # History is mostly of small searches, and says little of a large one.
+    listing.heeds_history = TUNED and 0 < search.sizes[depth % DEPTHS] < _HISTORY_BELOW
     listing.prefetches = not looks_ahead
     listing.begin(frame.key, search.order)
     count = expand(frame.key, depth == 0, listing, settled)
@@ -200,7 +203,7 @@ def _look_ahead(table: TranspositionTable, moves: Array[Move], frame: Frame) -> 
         key, passed = moves[index].key, mover(moves[index].key ^ frame.key)
         value = _known(table, table.bucket(key), key, 1 - frame.goal if passed else frame.goal)
         if value == _UNDECIDED:
-            moves[frame.end].key = key
+            moves[frame.end].key, moves[frame.end].score = key, moves[index].score
             frame.end += 1
         else:
             frame.best = max(frame.best, -value if passed else value)
@@ -227,6 +230,8 @@ def _finish(search: Search, frame: Frame, depth: int) -> int:
     search.table.store(entry)
     if TUNED:
         search.sizes[depth % DEPTHS] += work - (search.sizes[depth % DEPTHS] >> 4)
+        if search.order == BY_NETWORK and value >= frame.goal:
+            search.listing.remember(search.moves[frame.first :], frame.next - frame.first, work)
         if work >= search.journal_from and search.journal_length < search.journal_room:
             search.journal[search.journal_length] = entry
             search.journal_length += 1
@@ -281,10 +286,10 @@ def _put_off(search: Search, parent: Frame, key: Key) -> bool:
     place, mark = _busy_word(key)
     if atomic_load(search.signals, place) != mark:
         return False
-    moves, last = search.moves, search.moves[index].key
+    moves, last, score = search.moves, search.moves[index].key, search.moves[index].score
     for later in range(index + 1, parent.end):
-        moves[later - 1].key = moves[later].key
-    moves[parent.end - 1].key = last
+        moves[later - 1] = moves[later]
+    moves[parent.end - 1].key, moves[parent.end - 1].score = last, score
     parent.next, parent.fresh = index, parent.fresh - 1
     return True
 

@@ -8,7 +8,7 @@ from ..subset import Array, Struct, Unsigned, atomic_load, atomic_or, atomic_sto
 from .game import KEY_BITS, TOP, Key, hash_of, mover
 from .scores import MOST_BANKED, SCORE_BITS, banked, unscored
 
-_LOCK = 1
+_LOCK, _MOST_TRIES = 1, 256
 _WIDEST = TOP + MOST_BANKED
 _WORK_BITS, _BOUND_BITS = 6, (2 * _WIDEST).bit_length()
 _WORK_MASK, _BOUND_MASK = (1 << _WORK_BITS) - 1, (1 << _BOUND_BITS) - 1
@@ -83,9 +83,14 @@ class TranspositionTable(Struct):
         return self.entries[2 * i64(hash_of(unscored(key)) >> (self.shift & 63)) :]
 
     @inline
-    def _lock(self, bucket: Array[Entry]) -> None:
+    def _lock(self, bucket: Array[Entry]) -> bool:
+        """It gives up if the holder seems to have lost its core. A table may always miss, or forget."""
+        tries = 0
         while self.shared and atomic_or(view(int, bucket), 0, _LOCK) & _LOCK:
-            pass
+            tries += 1
+            if tries == _MOST_TRIES:
+                return False
+        return True
 
     @inline
     def _unlock(self, bucket: Array[Entry]) -> None:
@@ -99,7 +104,8 @@ class TranspositionTable(Struct):
         entry = _either(bucket, unscored(key))
         # Read without the lock, an entry may be torn. That is good enough for a miss, and for nothing else.
         if self.shared and entry != 0:
-            self._lock(bucket)
+            if not self._lock(bucket):
+                return -TOP, TOP
             entry = _either(bucket, unscored(key))
             self._unlock(bucket)
         low, high = _lower_bound(entry), _upper_bound(entry)
@@ -112,7 +118,8 @@ class TranspositionTable(Struct):
         """Add to what is known of its key."""
         key = Key(entry >> _KEY_AT)
         bucket = self.bucket(key)
-        self._lock(bucket)
+        if not self._lock(bucket):
+            return
         first, second = bucket[0] & ~_LOCK, bucket[1]
         in_first, in_second = _own(first, key), _own(second, key)
         old = in_first if in_first else in_second
