@@ -13,6 +13,7 @@ from .api.questions.tablebases import load_tablebase as load_tablebase
 from .api.sweeping import sweep as sweep
 from .coursework.exercises import exercise as exercise
 from .coursework.grading import grade as grade
+from .coursework.matches.tournament import match as match
 from .coursework.self_checks import selfcheck as selfcheck
 from .model.errors import EngineError as EngineError
 from .model.errors import InputError as InputError

@@ -15,7 +15,7 @@ from coursework_tools import changed, document, sample
 import pysolve
 from pysolve import Chance, End, PysolveError, RuleError, Simultaneous, Turn
 from pysolve.api.formats import SUFFIXES
-from pysolve.coursework.kinds.strategy import _plain
+from pysolve.api.play.views import plain
 from pysolve.model.limits import limited
 from pysolve.model.rules import successors
 
@@ -262,7 +262,7 @@ def strategy_assignment(name, folder):
         seat = max(movers, key=lambda seat: values_of(table, seat)[0][0])
         values, settled = values_of(table, seat)
         own = [state for state, (label, _) in enumerate(table) if label == ("turn", seat)]
-        seen = {s: _plain(rules.worker.call("states", "state_of", states[s])) for s in own}
+        seen = {s: plain(rules.worker.call("states", "state_of", states[s])) for s in own}
     best = {
         state: max(
             table[state][1],
@@ -304,6 +304,55 @@ def strategy_assignment(name, folder):
         slips = random.sample(own, max(1, len(own) // random.choice((2, 5))))
         works.append(work(language, best | {state: random.choice(list(table[state][1])) for state in slips}))
     return f"kind = 'strategy'\nplayer = '{rules.players[seat]}'\n{keys}", works
+
+
+def player_assignment(name, folder):
+    """Best play in both seats gets half the points against best play. A move that is not legal gets none."""
+    _, params, keys = small_game(name, folder)
+    with pysolve.load(folder / name, params=params) as game:
+        rules = game._session.prolog_rules()
+        traits = rules.traits
+        if traits.hidden or traits.simultaneous or traits.chance or len(rules.players) != 2:
+            return None
+        states, table = listed(rules, MOST_POSITIONS)
+    if table is None or not all(sum(label[1]) == 2 * traits.par for label, _ in table if label[0] == "end"):
+        return None
+    worths = [values_of(table, seat) for seat in (0, 1)]
+    turns = {state: label[1] for state, (label, _) in enumerate(table) if label[0] == "turn"}
+
+    def work(pick):
+        def rank(state, move):
+            values, settled = worths[turns[state]]
+            return values[table[state][1][move]], -settled[table[state][1][move]]
+
+        choices = {state: pick(table[state][1], key=lambda m, s=state: rank(s, m)) for state in turns}
+        facts = "".join(f"at({states[state]}, {move}).\n" for state, move in choices.items())
+        return choices, {"a.pl": f"choose(State, Move) :- at(_-State, Move).\n{facts}"}
+
+    def replay(example):
+        state = 0
+        for move in example.moves:
+            state = table[state][1][move]
+        if played := re.search(r"you play (.*), which", example.text):
+            values = worths[turns[state]][0]
+            assert values[table[state][1][played[1]]] < values[state]
+        else:
+            assert "forfeits" in example.text and state in turns
+
+    works = [
+        Work(work(max)[1], False, replay),
+        Work({"a.py": "def choose(s):\n    return 'x y'\n"}, True, replay),
+    ]
+
+    def sign(state):
+        value = worths[turns[0]][0][state]
+        return (value > traits.par) - (value < traits.par)
+
+    # Perfect play may steer clear of a later slip, but not of one at the first move.
+    worst, files = work(min)
+    if 0 in turns and sign(table[0][1][worst[0]]) < sign(0):
+        works.append(Work(files, True, replay))
+    return f"kind = 'player'\nopponents = ['perfect']\ngames = 2\nthink = 5\n{keys}", works
 
 
 # Searches and traces. A tree is a payoff, or a list of trees.

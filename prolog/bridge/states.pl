@@ -1,5 +1,6 @@
 :- module(bridge_states,
-          [ state_of/2,                 % +Text, -Tokens
+          [ given_state/2,              % +Given, -State
+            state_of/2,                 % +Text, -Tokens
             about/2                     % +Text, -About
           ]).
 :- set_module(base(system)).
@@ -13,6 +14,16 @@
 
 Text is a position as position_text/2 writes it.
 */
+
+%!  given_state(+Given, -State) is det.
+%
+%   Given is ["position", Text], or ["term", Text] with the state itself.
+
+given_state(["position", Text], State) :-
+    !,
+    text_position(Text, at(_, State, _)).
+given_state(["term", Text], State) :-
+    term_string(State, Text).
 
 %!  state_of(+Text, -Tokens) is det.
 

@@ -3,15 +3,18 @@
             defined/2,                  % +Arity, -Names
             enter_by/3,                 % +Name, +Arity, -Defined
             search/3,                   % +Nodes, +Depth, -Answer
-            choose/2                    % +Position, -Answer
+            choose/2,                   % +Position, -Answer
+            estimate/3,                 % +Position, +Seat, -Answer
+            reseed/2                    % +Seed, -Reply
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../bridge/game', [loaded_module/1]).
 :- use_module('../loading/loader', [load_program/4]).
 :- use_module('../bridge/server', []).
-:- use_module('../bridge/wire', [move_text/2, text_position/2]).
-:- use_module('../games/contract', [own_predicate/2, provider/2]).
+:- use_module('../bridge/wire', [move_text/2]).
+:- use_module('../bridge/states', [given_state/2]).
+:- use_module('../games/contract', [own_predicate/2, player/2, provider/2]).
 :- use_module(admission, [error_text/2]).
 :- use_module(guard, [student_module/1]).
 
@@ -126,11 +129,24 @@ written(Term, Text) :-
     numbervars(Copy, 0, _, [singletons(true)]),
     ( acyclic_term(Copy) -> move_text(Copy, Text) ; Text = "a cyclic term" ).
 
-%!  choose(+Position:string, -Answer) is det.
+%!  choose(+Position, -Answer) is det.
+%!  estimate(+Position, +Seat, -Answer) is det.
+%
+%   Position is as for given_state/2.
 
 choose(Position, object(Answer)) :-
-    text_position(Position, at(_, State, _)),
+    given_state(Position, State),
     attempt([State, Move], written(Move, Shown), [move-Shown], Answer).
+
+estimate(Position, Seat, object(Answer)) :-
+    given_state(Position, State),
+    once(player(Seat, Player)),
+    attempt([State, Player, Value], number_reply(Value, Number), [value-Number], Answer).
+
+%!  reseed(+Seed, -Reply) is det.
+
+reseed(Seed, true) :-
+    set_random(seed(Seed)).
 
 % Running out of memory is left to the server, which reports it as a limit.
 attempt(Arguments, Finish, Success, Answer) :-

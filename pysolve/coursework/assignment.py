@@ -1,6 +1,7 @@
 """The assignment file. It is read into plain data, with the game's text, so that it can go to any machine."""
 
 import math
+import os
 import re
 import tomllib
 from collections.abc import Callable, Mapping
@@ -11,7 +12,9 @@ from typing import Any
 
 from pysolve.api.formats import SUFFIXES
 from pysolve.api.opening import find_source
+from pysolve.api.play.players import BUILT_IN
 from pysolve.coursework.confinement import Limits
+from pysolve.coursework.submissions import Submission, entries_in, gather, label_of, read_submissions
 from pysolve.model.definition import Setup
 from pysolve.model.errors import InputError, Location, did_you_mean
 from pysolve.model.limits import parse_size
@@ -28,16 +31,19 @@ WEIGHTS: dict[str, dict[str, float]] = {
     "rules": {"moves": 4, "turns": 2, "endings": 4},
     "strategy": {"legal": 2, "value": 8},
     "trace": {"value": 4, "leaves": 6},
+    "player": {"legal": 2, "results": 8},
 }
 _POLICY = ("due", "late_penalty", "overrides", "upload_column")
 _COMMON = ("version", "kind", "title", "weights", "partial", "file", "roster", *_POLICY)
 _RUNNING = ("timeout", "memory", "output", "sandbox", "starter")
 _SEARCHING = ("algorithm", "cutoff", "value_for", "depth_limit", "extra_turns", "trees", "seed")
+_CONTEST = ("opponents", "target", "games", "think", "opening", "depth")
 _KEYS = {
-    "search": (*_RUNNING, *_SEARCHING, "slip", "unpruned"),
+    "search": (*_RUNNING, *_SEARCHING, "slip", "unpruned", "game", "params", "state"),
     "rules": (*_RUNNING, "game", "params", "state", "positions", "seed", "record"),
     "strategy": (*_RUNNING, "game", "params", "state", "player", "positions", "slip"),
     "trace": ("exercises", "cutoff"),
+    "player": (*_RUNNING[1:], "game", "params", "state", "seed", *_CONTEST),
 }
 
 
@@ -50,6 +56,20 @@ class Policy:
     late_penalty: float = 0
     overrides: Path | None = None
     upload_column: str | None = None
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The matches that a player is marked by."""
+
+    # A built-in player's word, or a program.
+    opponents: tuple[str | Submission, ...]
+    # For each opponent, the share of the points that earns full marks.
+    targets: tuple[float, ...]
+    games: int
+    think: float
+    opening: int
+    depth: int
 
 
 @dataclass(frozen=True)
@@ -83,6 +103,7 @@ class Assignment:
     # The texts that students were given to start from.
     starters: tuple[str, ...] = ()
     policy: Policy = Policy()
+    contest: Contest | None = None
 
 
 def read_assignment(
@@ -119,7 +140,7 @@ def read_assignment(
         title=table.text("title") or Path(path).stem,
         weights=_weights(table, kind),
         limits=limits,
-        partial=table.number("partial", 0.5, 0, 1, whole=False),
+        partial=table.number("partial", 1 if kind == "player" else 0.5, 0, 1, whole=False),
         file=table.text("file"),
         roster=folder / roster if roster else None,
         sandbox=table.flag("sandbox", True),
@@ -130,7 +151,9 @@ def read_assignment(
         depth_limit=table.flag("depth_limit", False),
         extra_turns=table.flag("extra_turns", False),
         trees=table.number("trees", 150, 1, MAX_TREES),
-        game=_game(table, folder, setup) if "game" in _KEYS[kind] else None,
+        game=_game(table, folder, setup)
+        if kind in ("rules", "strategy", "player") or table.text("game")
+        else None,
         setup=setup,
         players=tuple([players] if isinstance(players, str) else map(str, players)),
         positions=table.number("positions", 50_000, 1, math.inf),
@@ -142,6 +165,7 @@ def read_assignment(
         ),
         starters=_starters(table, folder) if "starter" in _KEYS[kind] else (),
         policy=_policy(table, folder),
+        contest=_contest(table, folder) if kind == "player" else None,
     )
 
 
@@ -228,6 +252,44 @@ def _game(table: _Table, folder: Path, setup: Setup) -> tuple[Source, str]:
         return find_source(folder / name if (folder / name).exists() else name, None, setup)
     except InputError as error:
         raise table.error("game", f"{name}: {error.message}", error.hint) from None
+
+
+def _contest(table: _Table, folder: Path) -> Contest:
+    named = table.get("opponents", list, "a list of players", lambda n: n and all(type(e) is str for e in n))
+    if not named:
+        raise table.error("kind", "this kind needs opponents", 'write opponents = ["random", "depth:2"]')
+
+    def is_share(value: Any) -> bool:
+        return type(value) in (int, float) and 0 < value <= 1
+
+    def fits(value: Any) -> bool:
+        return (
+            len(value) == len(named) and all(map(is_share, value)) if type(value) is list else is_share(value)
+        )
+
+    given = table.get("target", object, "above 0 and at most 1, or a list with one for each opponent", fits)
+    opponents: list[str | Submission] = []
+    targets: list[float] = []
+    for name, target in zip(named, given if type(given) is list else [given] * len(named), strict=True):
+        path = folder / name
+        if BUILT_IN.fullmatch(name):
+            opponents.append(name)
+        elif os.path.isfile(path):
+            opponents.append(gather(label_of(path), entries_in(path)))
+        elif name and os.path.isdir(path):
+            opponents += read_submissions(path)
+        else:
+            hint = "an opponent is random, greedy, depth:N, mcts, perfect, a .pl or .py file, or a folder"
+            raise table.error("opponents", f"there is no opponent {name}", hint)
+        targets += [target or (0.5 if name == "perfect" else 0.75)] * (len(opponents) - len(targets))
+    return Contest(
+        tuple(opponents),
+        tuple(targets),
+        table.number("games", 20, 1, 10_000),
+        table.number("think", 1, 0.001, 3600, whole=False),
+        table.number("opening", 0, 0, 1000),
+        table.number("depth", 3, 1, 100),
+    )
 
 
 def _policy(table: _Table, folder: Path) -> Policy:

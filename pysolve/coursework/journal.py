@@ -5,6 +5,7 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pysolve import __version__
 from pysolve.coursework.assignment import Assignment, Policy
@@ -24,44 +25,59 @@ _FIRST_FIELDS = (
 _MARKING = 2
 
 
-class Journal:
-    """A result is found again only for the same files under the same assignment."""
+class Notebook:
+    """Results by key. One is found again only under the same terms and the same release."""
+
+    def __init__(self, folder: Path, terms: str) -> None:
+        self._folder = make_folder(folder / ".unfinished")
+        self._terms = _digest(repr((_VERSION, __version__, terms)))
+
+    def get(self, key: str, terms: str | None = None) -> Any:
+        try:
+            return json.loads(self._file(key, terms).read_text(encoding="utf-8"))["result"]
+        except (OSError, ValueError, LookupError, TypeError):
+            return None
+
+    def put(self, key: str, result: object) -> None:
+        write_whole(self._file(key), json.dumps({"version": _VERSION, "result": result}))
+
+    def discard(self) -> None:
+        """After a whole run. The next one starts afresh, in case a file that the game loads has changed."""
+        with suppress(OSError):
+            for file in self._folder.glob("*.json"):
+                file.unlink()
+            self._folder.rmdir()
+
+    def _file(self, key: str, terms: str | None = None) -> Path:
+        return self._folder / f"{_digest((terms or self._terms) + key)}.json"
+
+
+class Journal(Notebook):
+    """A mark is found again only for the same files under the same assignment."""
 
     def __init__(self, folder: Path, assignment: Assignment) -> None:
-        self._folder = make_folder(folder / ".unfinished")
         assignment = replace(assignment, roster=None, policy=Policy())
-        self._terms = _digest(repr((_VERSION, _MARKING, __version__, assignment)))
+        super().__init__(folder, repr((_MARKING, assignment)))
         first = ", ".join(f"{name}={getattr(assignment, name)!r}" for name in _FIRST_FIELDS)
         self._first_terms = _digest(f"(1, '0.1.0', Assignment({first}))")
         # How many of the results that were found had been marked by the first release.
         self.earlier = 0
 
     def find(self, submission: Submission, owner: str = "") -> Mark | None:
-        if mark := _read(self._file(submission, owner)):
+        if mark := _read(self.get(repr(submission) + owner)):
             return mark
-        mark = _read(self._file(submission, owner, self._first_terms))
+        mark = _read(self.get(repr(submission) + owner, self._first_terms))
         self.earlier += mark is not None
         return mark
 
     def keep(self, submission: Submission, mark: Mark, owner: str = "") -> None:
-        saved = {"version": _VERSION, "result": mark.to_json()}
-        write_whole(self._file(submission, owner), json.dumps(saved))
-
-    def discard(self) -> None:
-        """After a whole run. The next one grades afresh, in case a file that the game loads has changed."""
-        with suppress(OSError):
-            for file in self._folder.glob("*.json"):
-                file.unlink()
-            self._folder.rmdir()
-
-    def _file(self, submission: Submission, owner: str = "", terms: str | None = None) -> Path:
-        return self._folder / f"{_digest((terms or self._terms) + repr(submission) + owner)}.json"
+        self.put(repr(submission) + owner, mark.to_json())
 
 
-def _read(file: Path) -> Mark | None:
+def _read(saved: Any) -> Mark | None:
     try:
-        return Mark.from_json(json.loads(file.read_text(encoding="utf-8"))["result"])
-    except (OSError, ValueError, LookupError, TypeError):
+        return Mark.from_json(saved)
+    except (ValueError, LookupError, TypeError):
         return None
 
 

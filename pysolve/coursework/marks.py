@@ -70,6 +70,9 @@ class Mark:
     name: str | None = None
     # Not graded, as the work can be read in more than one way. A person must mark it.
     needs_review: bool = False
+    # A player's lost games, and the boards that its page replays.
+    losses: list[dict[str, Any]] = field(default_factory=list)
+    replay: dict[str, Any] | None = field(default=None, repr=False)
 
     @property
     def score(self) -> float:
@@ -99,6 +102,7 @@ class Mark:
         parts = [Part(**part) for part in plain["parts"]]
         example = shown and Counterexample(**shown)
         mark = cls(plain["student"], parts, plain["mistakes"], plain["problem"], example, plain["remarks"])
+        mark.losses, mark.replay = plain.get("losses", []), plain.get("replay")
         return replace(mark, graded=False, needs_review=True) if plain.get("needs_review") else mark
 
     def __str__(self) -> str:

@@ -52,9 +52,10 @@ MISTAKES = {
     "negation_on_cycle": "A goal is negated while it is itself still being proved, as `\\+ win(Next)` is "
     "when a position can repeat. Prolog then loops, or with tabling may answer wrongly. "
     "Work back from the endings instead.",
-    # Strategies.
+    # Strategies and players.
     "no_move": "No move is given in a position that play can reach.",
     "illegal_move": "A move is chosen that is not legal.",
     "gives_up_value": "A move lets the opponent do better than best play would.",
+    "forfeit": "A game is lost by an illegal move, an error, or a limit on time or memory.",
     "makes_no_progress": "Every move keeps the value within reach, but play can go round for ever.",
 }

@@ -58,7 +58,7 @@ class PrologRunner(Worker):
     def __init__(self, source: Source, limits: Limits) -> None:
         super().__init__(source)
         command = swipl_command(bundled("prolog") / "coursework" / "submission.pl")
-        self._transport = self._confined = ConfinedProcess(command, _folder_of(source), limits, {})
+        self._transport = self.process = ConfinedProcess(command, _folder_of(source), limits, {})
 
     def admit(self, sandbox: bool, given: Sequence[tuple[str, int]] = ()) -> None:
         """From now on, files in the submission's folder are loaded as a student's."""
@@ -82,6 +82,18 @@ class PrologRunner(Worker):
             return entry
         raise Stopped(f"it does not define {name}/{arity}")
 
+    def start_either(self, *entries: tuple[str, int]) -> str:
+        """Load a program beside the rules, and say which of these predicates is the first that it defines."""
+        try:
+            self.call("submission", "load", str(self.source.path), *entries[0], "rules")
+        except PysolveError as error:
+            raise refusal(error) from None
+        for name, arity in entries:
+            if name in self.ask("defined", arity):
+                self.ask("enter_by", name, arity)
+                return name
+        raise Stopped(f"it defines neither {' nor '.join(f'{name}/{arity}' for name, arity in entries)}")
+
     def remarks(self) -> list[str]:
         return list(self.call("admission", "remarks"))
 
@@ -95,10 +107,10 @@ class PrologRunner(Worker):
         """The bridge closes a worker after any fault, but how the process ended is still to be read."""
 
     def stop(self) -> None:
-        self._confined.stop()
+        self.process.stop()
 
     def _exchange(self, request: Request) -> tuple[str, Any]:
-        with self._confined.turn() as budget:
+        with self.process.turn() as budget:
             kind, reply = super()._exchange(request)
             if kind == "halted":
                 raise Stopped("it called halt, which stops Prolog")
@@ -123,7 +135,7 @@ class PythonRunner:
             **{name: os.environ.get(name, "") for name in ("PYSOLVE_SWIPL", "PYSOLVE_TRANSPORT")},
         }
         command = python_command("pysolve.coursework.hosts.main")
-        self._process = ConfinedProcess(command, _folder_of(source), limits, environment)
+        self.process = ConfinedProcess(command, _folder_of(source), limits, environment)
 
     def start(self, kind: str, sandbox: bool, *arguments: Any) -> Any:
         reply = self.ask("load", kind, self.source.name, sandbox, *arguments)
@@ -138,9 +150,9 @@ class PythonRunner:
     def ask(self, name: str, *arguments: Any) -> Any:
         message: Any = [name, *arguments]
         while True:
-            with self._process.turn() as budget:
-                self._process.send(json.dumps(message, default=fraction_to_json).encode(), budget)
-                kind, reply = read_message(self._process.receive(budget))
+            with self.process.turn() as budget:
+                self.process.send(json.dumps(message, default=fraction_to_json).encode(), budget)
+                kind, reply = read_message(self.process.receive(budget))
                 if kind == "memory":
                     raise budget.out_of_memory()
             if kind == "ok" or self._oracle is None:
@@ -148,7 +160,7 @@ class PythonRunner:
             message = self._oracle(reply)
 
     def stop(self) -> None:
-        self._process.stop()
+        self.process.stop()
 
 
 Runner = PrologRunner | PythonRunner

@@ -23,6 +23,7 @@ _SHOWN = (
     *("algorithm", "cutoff", "value_for", "depth_limit", "extra_turns", "trees"),
     *("params", "state", "player", "positions"),
 )
+_HAND_OUT = "hand out a copy of the assignment with another seed"
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def selfcheck(
     path, target = Path(assignment), Path(output)
     task = read_assignment(path)
     if task.kind not in ("search", "rules", "strategy"):
-        hint = "a trace can only be checked against its key" if task.kind == "trace" else None
+        hint = "a trace can only be checked against its key" if task.kind == "trace" else _HAND_OUT
         raise NotApplicable(f"a {task.kind} assignment has no self-check", hint=hint)
     if task.game and task.game[1] == RECORD:
         raise InputError("this is a self-check already", Location(str(path)))
@@ -66,14 +67,16 @@ def selfcheck(
         k: given[k] for k in _SHOWN if k in given
     }
     needs = None
-    if task.game is None:
+    if task.game and task.kind != "rules":
+        own = (path.parent / given["game"]).exists()
+        keys["game"] = Path(given["game"]).name if own else given["game"]
+        needs = keys["game"] if own else None
+    if task.game is None or task.kind == "search":
         # Its own seed must not give the real one away.
         keys["seed"] = -1 if task.seed != -1 else -2
         holds = "the settings, with other trees than those that are graded"
     elif task.kind == "strategy":
-        own = (path.parent / given["game"]).exists()
-        keys["game"] = Path(given["game"]).name if own else given["game"]
-        holds, needs = "the settings, and no strategy", keys["game"] if own else None
+        holds = "the settings, and no strategy"
     else:
         with limited(timeout, memory), open_source(*task.game, task.setup) as game:
             plays = random_plays(game._session.rules, f"self-check {task.seed}")

@@ -61,4 +61,6 @@ class Standing(Mark):
         return "missing" if self.missing else "graded"
 
     def to_json(self) -> dict[str, Any]:
-        return super().to_json() | {"status": self.status}
+        plain = super().to_json() | {"status": self.status}
+        del plain["replay"]
+        return plain

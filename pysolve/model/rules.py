@@ -161,6 +161,10 @@ class Rules(ABC, Generic[Form]):
         """The state as a user's program sees it."""
         return state
 
+    def variables(self, state: Form) -> dict[str, Any]:
+        """The state's parts by name, with `turn`."""
+        raise NotApplicable("these rules name no variables")
+
     def changed(self, state: Form, setup: "Setup") -> Form:
         """The state with a user's `set`, `state` and `turn` applied."""
         raise NotApplicable("positions of this game cannot be set up", hint="reach one with after()")

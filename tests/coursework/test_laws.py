@@ -12,6 +12,7 @@ from pysolve.coursework.submissions import read_submissions
 KINDS = {
     "rules": (laws.rules_assignment, laws.GAMES, {"grundy.pl"}),
     "strategy": (laws.strategy_assignment, laws.GAMES, {"nim.game"}),
+    "player": (laws.player_assignment, laws.GAMES[::5], set()),
     "search": (
         laws.search_assignment,
         ["alphabeta", "alphabeta equal", "alphabeta strict", "minimax"],

@@ -30,7 +30,7 @@ def mark_main_file(
         raise holds_no(wanted, submission)
     starters = {*map(_words, assignment.starters), *_bundled_starters()}
     untouched = [name for name in names if _words(submission.files[name]) in starters]
-    best = _likeliest(assignment, submission, names, untouched, sign)
+    best = _likeliest(assignment.file, submission, names, untouched, sign)
     # A starter that we were not shown may be untouched, or may be where the work was done. Marks tell.
     rivals = [name for name in best[1:] if bool(_STARTER.search(name)) != bool(_STARTER.search(best[0]))]
     marks, reasons = {}, []
@@ -48,13 +48,20 @@ def mark_main_file(
     return replace(marks[main], remarks=list(map(clipped, remarks + marks[main].remarks)))
 
 
+def likeliest_file(submission: Submission, languages: Collection[str], sign: str) -> str | None:
+    """The answer, where there is no assignment to try the files on."""
+    names = [name for name in submission.files if language_of(name) in languages]
+    untouched = [name for name in names if _words(submission.files[name]) in _bundled_starters()]
+    return _likeliest(None, submission, names, untouched, sign)[0] if names else None
+
+
 def holds_no(wanted: str, submission: Submission) -> Stopped:
     found = ", ".join([*submission.files, *submission.others][:5])
     return Stopped(f"it holds no {wanted}" + (f", only {found}" if found else ""))
 
 
 def _likeliest(
-    assignment: Assignment, submission: Submission, names: list[str], untouched: list[str], sign: str
+    file: str | None, submission: Submission, names: list[str], untouched: list[str], sign: str
 ) -> list[str]:
     files = submission.files
 
@@ -64,7 +71,7 @@ def _likeliest(
         return [other for other in names if other != name and loading.search(files[other])]
 
     def merit(name: str) -> tuple[bool, ...]:
-        asked_for = PurePosixPath(name).stem.lower() == PurePosixPath(assignment.file or "").stem.lower()
+        asked_for = PurePosixPath(name).stem.lower() == PurePosixPath(file or "").stem.lower()
         answers = re.search(sign, files[name], re.MULTILINE) is not None
         return name not in untouched, asked_for, answers, not loaders(name)
 

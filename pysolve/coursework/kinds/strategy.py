@@ -2,10 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from pysolve.api.loading import open_source
-from pysolve.bridge.codec import from_tokens
+from pysolve.api.play.views import PrologView, written
 from pysolve.coursework.assignment import Assignment
 from pysolve.coursework.confinement import Stopped
 from pysolve.coursework.kinds.main_file import mark_main_file
@@ -15,11 +14,10 @@ from pysolve.coursework.submissions import Submission
 from pysolve.formats.explicit import ExplicitRules
 from pysolve.graphs.explore import Walk
 from pysolve.model.errors import LimitReached, NotApplicable, describe_play
-from pysolve.model.moves import Move, find_move, notation
+from pysolve.model.moves import Move, find_move
 from pysolve.model.numbers import Exact, exact, show_value
 from pysolve.model.place import Place
 from pysolve.model.rules import Chance, End, Node, Turn, mover, seat_named, successors
-from pysolve.model.terms import Term
 from pysolve.reference.retrograde import Retrograde
 from pysolve.solvers.plan import choose_solver
 
@@ -46,6 +44,7 @@ class Judge:
         self.rules = self.session.prolog_rules()
         if self.rules.traits.hidden or self.rules.traits.simultaneous:
             raise NotApplicable("a strategy assignment needs a game without hidden or simultaneous moves")
+        self.view = PrologView(self.rules)
         self.solver = choose_solver(self.session, self.session.options())
         self.start = Place.start(self.rules)
         answer = self.solver.solve_each([self._own(self.start)])[0]
@@ -62,7 +61,7 @@ class Judge:
 
     def _mark(self, submission: Submission, main: str) -> Mark:
         assignment = self.assignment
-        with running(submission, main, assignment.limits, self._about) as runner:
+        with running(submission, main, assignment.limits, self.view.about) as runner:
             entry = self._start(runner)
             remarks = runner.remarks()
             plays = [self._follow(runner, seat) for seat in self.seats]
@@ -116,28 +115,13 @@ class Judge:
         return play
 
     def _choice(self, runner: Runner, place: Place, legal: Sequence[Move]) -> Move | tuple[str, str]:
-        if isinstance(runner, PrologRunner):
-            reply = runner.ask("choose", place.state)
-        else:
-            state = _plain(self.rules.worker.call("states", "state_of", place.state))
-            reply = runner.ask("choose", place.state, state)
-        if reply.get("move") is None:
+        prolog = isinstance(runner, PrologRunner)
+        reply = runner.ask("choose", *([["position", place.state]] if prolog else self.view.seen(place)))
+        if (given := reply.get("move")) is None:
             return "no_move", reply.get("error", "choose returned None")
-        given = reply["move"]
-        if not isinstance(runner, PrologRunner):
-            as_data = [move for move, *_ in self._about(place.state_in(self.rules))[2]]
-            if given in as_data:
-                return legal[as_data.index(given)]
-        written = (
-            given if isinstance(given, str) else notation(tuple(given) if isinstance(given, list) else given)
-        )
-        illegal = f"you play {written}, but the legal moves are {describe_play(legal)}"
-        return find_move(written, legal) or ("illegal_move", illegal)
-
-    def _about(self, position: str) -> list[Any]:
-        player, ending, moves = self.rules.worker.call("states", "about", position)
-        results = [[_plain(move), odds, _plain(state), after] for move, odds, state, after in moves]
-        return [player and _plain(player), ending and _plain(ending), results]
+        move = find_move(given, legal) if prolog else self.view.move_meant(given, place, legal)
+        illegal = f"you play {written(given)}, but the legal moves are {describe_play(legal)}"
+        return move or ("illegal_move", illegal)
 
     def _own(self, place: Place) -> Place:
         """The place in the game's own form, which is the one that its solver expects."""
@@ -210,14 +194,3 @@ class Judge:
         own = self.session.rules
         board, position = own.board(place.state_in(own)), self.rules.show(place.state_in(self.rules))
         return Counterexample.after(place.played(), f"{text}.", position, board)
-
-
-def _plain(tokens: list[Any]) -> Any:
-    """A term for a student's Python: `take(3,1)` is the name and then the arguments, as moves are written."""
-
-    def convert(term: Any) -> Any:
-        if isinstance(term, Term):
-            return [term.name, *map(convert, term.args)]
-        return list(map(convert, term)) if isinstance(term, list) else getattr(term, "name", term)
-
-    return convert(from_tokens(tokens))

@@ -111,9 +111,10 @@ class GameRules(Rules[State]):
     def as_data(self, state: State) -> dict[str, Any]:
         """`turn` is among the variables only where chance moves, as nothing else tells it there."""
         first = 0 if isinstance(self.nodes([state])[0], Chance) else 1
-        return {
-            v.name: _as_data(v, entry) for v, entry in [*zip(self.game.variables, state, strict=True)][first:]
-        }
+        return dict([*self.variables(state).items()][first:])
+
+    def variables(self, state: State) -> dict[str, Any]:
+        return {v.name: _as_data(v, entry) for v, entry in zip(self.game.variables, state, strict=True)}
 
     def changed(self, state: State, setup: Setup) -> State:
         setup.allow_only("set", "turn", kind="a .game file")

@@ -35,6 +35,7 @@ test(parts, Parts == [position(at(0, l, [])), position(at(0, r, []))]) :- parts_
 test(a_seat_and_a_state, Reply == [1, [["a", "l"]]]) :- seat_and_state("1-l", Reply).
 test(pictures, all(Picture == ["root", "l"])) :- member(Text, ["0-s", "1-l"]), shown(Text, Picture).
 
+test(a_given_state, State == f(1)) :- given_state(["term", "f(1)"], State).
 test(a_state, Tokens == [["a", "s"]]) :- state_of("0-s", Tokens).
 test(about_chance, Odds == [1r4, 3r4]) :-
     about("0-deal", [null, null, Moves]), findall(Probability, member([_, Probability, _, _], Moves), Odds).

@@ -16,6 +16,7 @@ test(the_entry_is_found, Defined == true) :-
     hand_in(":- use_module(library(process)).
              move(mine, only, mine).
              greedy(State, Move, Value) :- move(State, Move, Next), leaf(Next, Value).
+             estimate(heap(Count), you, Count).
              choose(heap(Count), take(Count)).
              choose(Lost, _) :- Lost == lost, helper.", Defined).
 
@@ -29,9 +30,15 @@ test(a_search_reports_the_leaves_it_read, Answer == object([read-[l], move-"left
 test(what_was_supplied_is_not_the_students, Names == ["greedy"]) :- defined(3, Names).
 test(no_such_entry, Defined == false) :- enter_by("choose", 3, Defined).
 
-test(a_choice, Answer == object([move-"take(2)"])) :- enter_by("choose", 2, true), choose("0-heap(2)", Answer).
-test(no_choice, Answer == object([error-"choose/2 failed"])) :- choose("0-other", Answer).
-test(a_missing_helper, Answer == object([error-"helper/0 is not defined"])) :- choose("0-lost", Answer).
+test(a_choice, Answer == object([move-"take(2)"])) :- enter_by("choose", 2, true), choose(["position", "0-heap(2)"], Answer).
+test(no_choice, Answer == object([error-"choose/2 failed"])) :- choose(["term", "other"], Answer).
+test(a_missing_helper, Answer == object([error-"helper/0 is not defined"])) :- choose(["position", "0-lost"], Answer).
+
+test(an_estimate, [ setup(asserta(games_contract:player(7, you), Clause)), cleanup(erase(Clause)),
+                    Answer == object([value-2.0]) ]) :-
+    enter_by("estimate", 3, true), estimate(["term", "heap(2)"], 7, Answer).
+
+test(a_seed_repeats, First == Second) :- reseed(1, true), random(First), reseed(1, true), random(Second).
 
 test(a_disjunction_is_supplied_and_screened, error(screened(exists_file/1))) :-
     guard_helpers(true), submission:or(fail, exists_file(none)).

@@ -1,0 +1,1 @@
+"""Programs that play each other: entrants, the referee, tournaments and their results."""
