@@ -75,6 +75,7 @@ def json_keys():
         "prove two_ply -o proof",
         "verify two_ply proof",
         "play two_ply",
+        "match two_ply random greedy",
         "matrix stag_hunt",
         "sweep grundy -p N=3..3",
         "export two_ply -o out.pl",

@@ -28,6 +28,7 @@ COMMANDS = {
     "report": "say whether a game is fair and interesting, on one page with plots",
     "verify": "check a certificate or a tablebase against the rules",
     "play": "play against the solver",
+    "match": "play programs against each other, and rank them",
     "matrix": "show the normal form and its equilibria",
     "sweep": "solve over ranges of parameters",
     "export": "write the game as .pl, .efg or .nfg",
@@ -41,7 +42,7 @@ COMMANDS = {
     "doctor": "check the installation",
 }
 # Here --timeout limits each move, row or submission, and not the whole command.
-_LIMITED_BY_TASK = ("open", "play", "sweep", "grade")
+_LIMITED_BY_TASK = ("open", "play", "sweep", "match", "grade")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

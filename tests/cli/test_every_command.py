@@ -83,6 +83,7 @@ WITHOUT_ENGINE = {
     "count --depth 2": set(),
     "count --strategies": CYCLIC,
     "matrix": CYCLIC,
+    "match greedy mcts:5 --games 2": UNSEEN,
     "query true": set(),
     "report -o report.html": set(),
     "why -o why.html": UNSEEN | {"chance", "chance-in-cycles"},

@@ -2,4 +2,4 @@
 estimate(state(_Turn, _Seeds), _Player, 0).
 
 % Pit 0 is the store.
-seeds(Seeds, Player, Pit, Count) :- memberchk((Player-Pit)-Count, Seeds).
+seeds(Seeds, Player, Pit, Count) :- memberchk((Player,Pit)-Count, Seeds).
