@@ -30,7 +30,7 @@ def test_students_can_join_saved_exercises(tmp_path):
 
 def test_a_saved_result_of_an_unfinished_run_is_read(tmp_path):
     journal, work = Journal(tmp_path, read_assignment(SAVED / "assignment-1.toml")), Submission("student01")
-    journal._file(work).write_text((SAVED / "unfinished-1.json").read_text())
+    journal._file(repr(work)).write_text((SAVED / "unfinished-1.json").read_text())
     mark = journal.find(work)
     assert (mark.score, mark.mistakes) == (2 + 9 * 0.5 * 7 / 9, ["never_prunes"])
     assert mark.counterexample.tree == "[[11, 16, 9], [14, 20, 5], [7, 5, 3]]"
