@@ -24,6 +24,9 @@ GAMES = sorted(path.name for path in EXAMPLES.iterdir() if path.suffix in SUFFIX
 MOST_POSITIONS = 1500
 # Parameters, or an edit of the start, that make a game small enough to list.
 SMALL = {
+    "amazons.game": {"W": 2, "H": 5},
+    "dobutsu.game": ("stuck loses", "draw if turn == gote\nstuck loses"),
+    "go.game": {"W": 2, "H": 1},
     "breakthrough.game": {"W": 2, "H": 4},
     "chomp.game": {"W": 3, "H": 3},
     "clobber.game": {"W": 3, "H": 2},
