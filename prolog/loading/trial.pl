@@ -59,8 +59,28 @@ opening(_, _, _, []).
 %   questions that play never asks, where an error or a loop is no fault.
 
 bounded(Goal, Inferences) :-
-    catch(call_with_inference_limit(once(Goal), Inferences, Result), Ball, ( from_outside(Ball), throw(Ball) )),
-    Result \== inference_limit_exceeded.
+    catch(( b_setval(loading_bounded, true),
+            call_with_inference_limit(once(Goal), Inferences, Result),
+            b_setval(loading_bounded, false)
+          ), Ball, true),
+    (   var(Ball)
+    ->  Result \== inference_limit_exceeded
+    ;   Ball = load_first(File, Options)
+    ->  assertz(loaded_first(File)),
+        catch(load_files(File, Options), error(_, _), fail),
+        bounded(Goal, Inferences)
+    ;   from_outside(Ball),
+        throw(Ball)
+    ).
+
+:- dynamic loaded_first/1.
+:- multifile user:prolog_load_file/2.
+
+% A limit that fell while a library was autoloading would leave it half loaded for good.
+user:prolog_load_file(File, Options) :-
+    nb_current(loading_bounded, true),
+    \+ loaded_first(File),
+    throw(load_first(File, Options)).
 
 from_outside(Ball) :-
     memberchk(Ball, [unwind(_), '$aborted', time_limit_exceeded, inference_limit_exceeded]).

@@ -48,4 +48,8 @@ test(a_goal_within_its_bound, Length == 3) :- bounded(atom_length(abc, Length), 
 test(an_endless_goal, fail) :- bounded(( repeat, fail ), 1000).
 test(an_error, fail) :- bounded(atom_length(_, _), 1000).
 
+test(a_limit_never_falls_inside_an_autoload, Heap == heap(nil, 0)) :-
+    ignore(bounded(empty_heap(_), 200)),
+    empty_heap(Heap).
+
 :- end_tests(trial).
