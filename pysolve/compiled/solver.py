@@ -6,12 +6,12 @@ which also checks every step of it against the rules.
 
 from collections.abc import Callable, Sequence
 
-from pysolve.language.python.game_rules import GameRules
 from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
+from pysolve.model.numbers import Exact
 from pysolve.model.place import Place
-from pysolve.model.rules import End, Turn
+from pysolve.model.rules import End, Rules, Simultaneous, State, Turn
 from pysolve.model.solver import Answer, ReplayMismatch, Solver
 from pysolve.reference.places import place_in
 
@@ -35,12 +35,42 @@ def refusal(reason: str, moves: Sequence[str] | None = None) -> OutOfScope:
     return OutOfScope(message, hint="leave out --engine native", moves=moves)
 
 
+def follow(place: Place, path: Sequence[int], key_of: Callable[[State], int]) -> Place:
+    """Make the moves that lead through these keys."""
+    for key in path:
+        budget().tick(0)
+        following = next((child for child in place.children() if key_of(child.state) == key), None)
+        if following is None:
+            raise ReplayMismatch
+        place = following
+    return place
+
+
+def explained(place: Place, trouble: StopReason) -> Exception:
+    """Why an engine stopped here. The interpreter raises a fault in its own words, with the rule's line."""
+    if trouble == StopReason.CYCLE:
+        return refusal(_REASONS[trouble], place.played())
+    if isinstance(place.node(), Simultaneous):
+        return refusal("both players have a choice at once", place.played())
+    total = 2 * place.rules.traits.par
+    for child in place.children():
+        node = child.node()
+        if trouble == StopReason.NOT_ZERO_SUM and isinstance(node, End) and sum(node.payoffs) != total:
+            reason = f"the goals of an ending do not add up to {total}" if total else _REASONS[trouble]
+            return refusal(reason, child.played())
+    return ReplayMismatch()
+
+
 class CompiledSolver(Solver):
-    def __init__(self, rules: GameRules, program: Program, engine: Engine) -> None:
-        self._rules = rules
+    """`key` is for rules whose states the program's layout does not read."""
+
+    def __init__(
+        self, rules: Rules, program: Program, engine: Engine, key: Callable[[State], int] | None = None
+    ) -> None:
+        self._rules, self._par = rules, rules.traits.par
         self.assumes = ("symmetry",) if program.assumes_symmetry else ()
         self._program, self._searcher = program, engine
-        self._key, self._canonical = program.layout.key, canonical_form(program)
+        self._key, self._canonical = key or program.layout.key, canonical_form(program)
 
     def solve(self, place: Place) -> Answer:
         key = self._key(place.state_in(self._rules))
@@ -60,7 +90,7 @@ class CompiledSolver(Solver):
     def _answers(self, places: Sequence[Place], whole_line: bool, in_parallel: bool = False) -> list[Answer]:
         places = [place_in(self._rules, place) for place in places]
         nodes = [place.node() for place in places]
-        unended = [place for place, node in zip(places, nodes, strict=True) if isinstance(node, Turn)]
+        unended = [place for place, node in zip(places, nodes, strict=True) if not isinstance(node, End)]
         findings = iter(self._search(unended, whole_line, in_parallel))
         answers = []
         for place, node in zip(places, nodes, strict=True):
@@ -69,9 +99,12 @@ class CompiledSolver(Solver):
                 continue
             assert isinstance(node, Turn)
             finding = next(findings)
-            first = -finding.value if node.player else finding.value
+            first = self._par + (
+                -finding.value if self._key(place.state_in(self._rules)) & 1 else finding.value
+            )
+            values = [first, 2 * self._par - first][: len(self._rules.players)]
             line = self._line(place, node, finding, first, whole_line)
-            answers.append(Answer([first, -first], line, finding.nodes, ALGORITHM, assumes=self.assumes))
+            answers.append(Answer(values, line, finding.nodes, ALGORITHM, assumes=self.assumes))
         return answers
 
     def _search(
@@ -81,30 +114,18 @@ class CompiledSolver(Solver):
         try:
             return self._searcher.search(keys, whole_line, in_parallel) if keys else []
         except Stopped as stop:
-            place = places[stop.question]
-            for key in stop.path:
-                place = self._step(place, place.node(), key)
-            raise self._explain(place, stop.trouble) from None
+            raise explained(self._follow(places[stop.question], stop.path), stop.trouble) from None
 
-    def _explain(self, place: Place, trouble: StopReason) -> Exception:
-        """The interpreter raises a fault in its own words, with the line of the rule."""
-        if trouble == StopReason.CYCLE:
-            return refusal(_REASONS[trouble], place.played())
-        for child in place.children():
-            if isinstance(node := child.node(), End) and node.payoffs[0] != -node.payoffs[1]:
-                return refusal(_REASONS[StopReason.NOT_ZERO_SUM], child.played())
-        return ReplayMismatch()
-
-    def _line(self, place: Place, node: object, finding: SearchResult, first: int, whole: bool) -> list[Move]:
+    def _line(
+        self, place: Place, node: object, finding: SearchResult, first: Exact, whole: bool
+    ) -> list[Move]:
         """`first` is the value for the first player, which best play keeps."""
         line: list[Move] = []
         pending = finding.line[::-1]
         while isinstance(node, Turn):
             budget().tick(0)
             searched = bool(pending)
-            place = (
-                self._step(place, node, pending.pop()) if searched else self._plain_move(place, node, first)
-            )
+            place = self._follow(place, [pending.pop()]) if searched else self._plain_move(place, node, first)
             assert place.move is not None
             line.append(place.move)
             if not whole:
@@ -116,16 +137,13 @@ class CompiledSolver(Solver):
             raise ReplayMismatch
         return line
 
-    def _step(self, place: Place, node: object, key: int) -> Place:
-        for move, state in node.moves if isinstance(node, Turn) else ():
-            if self._canonical(self._key(state)) == key:
-                return place.child(move, state)
-        raise ReplayMismatch
+    def _follow(self, place: Place, path: Sequence[int]) -> Place:
+        return follow(place, path, lambda state: self._canonical(self._key(state)))
 
-    def _plain_move(self, place: Place, node: Turn, first: int) -> Place:
+    def _plain_move(self, place: Place, node: Turn, first: Exact) -> Place:
         """A best move that needed no search: it ends the game, or all moves lose."""
         children = [place.child(move, state) for move, state in node.moves]
-        if first == (self._program.top if node.player else -self._program.top):
+        if first - self._par == (self._program.top if node.player else -self._program.top):
             return _first(children, lambda end: end is None) or children[0]
         if found := _first(children, lambda end: end is not None and end.payoffs[0] == first):
             return found

@@ -10,11 +10,14 @@ from pysolve.model.errors import NotApplicable
 from pysolve.model.options import DEFAULT_ENGINE, FASTEST
 from pysolve.model.rules import Rules, Turn
 from pysolve.model.solver import Solver
+from pysolve.solvers import grounding
 from pysolve.solvers.method import Job, LoadedGame
 
 if TYPE_CHECKING:
     from pysolve.compiled.form.program import Program
+    from pysolve.formats.gdl.description import Description
     from pysolve.language.python.game_rules import GameRules
+    from pysolve.language.tree import Game
 
 # The default engine compiles at once if that takes few steps, and otherwise only for a long search.
 QUICK_STEPS, PATIENT_STEPS = 20_000, 400_000
@@ -34,20 +37,28 @@ def native(job: Job) -> Solver:
         message = f"the native engine needs llvmlite, which cannot be loaded ({error})"
         raise NotApplicable(message, hint="pip install llvmlite, or leave out --engine native") from None
     load_llvm()
-    program = compiled(job, PATIENT_STEPS if job.options.engine == FASTEST else MAX_STEPS, native=True)
-    options, game, checkpoint, crew = job.options, typed(job.game).game, None, None
+    options, checkpoint, crew, key = job.options, None, None, None
+    game: Game | Description
+    if job.game.format == "gdl":
+        from pysolve.compiled.gdl.keys import FactKeys
+
+        program, layout = grounding.compiled(job.game, lambda own: (own.for_search(), own.layout))
+        game, parameters, key = grounding.description(job.game), [], FactKeys(layout, job.game.rules).key
+    else:
+        program = compiled(job, PATIENT_STEPS if options.engine == FASTEST else MAX_STEPS, native=True)
+        game = typed(job.game).game
+        parameters = [(each.name, each.value) for each in game.parameters]
     if options.checkpoint:
         from pysolve.compiled.native.checkpoint import Checkpoint
 
         texts = (source.text for source in job.game.definition.sources)
-        rules = repr((*texts, [(each.name, each.value) for each in game.parameters]))
-        checkpoint = Checkpoint(options.checkpoint, rules, program)
+        checkpoint = Checkpoint(options.checkpoint, repr((*texts, parameters)), program)
     if options.cluster:
         from pysolve.compiled.native.crew import dask_crew
 
         crew = partial(dask_crew, options.cluster, game, "symmetry" not in job.failed)
     engine = NativeEngine(program, options.threads, checkpoint=checkpoint, crew=crew)
-    return CompiledSolver(typed(job.game), program, engine)
+    return CompiledSolver(job.game.rules, program, engine, key)
 
 
 def in_prolog(job: Job, patient: bool = False) -> Solver:

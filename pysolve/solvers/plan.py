@@ -71,6 +71,12 @@ def _compilable(job: Job) -> bool:
     return job.game.format == "game" and _visible(job) and _in_turns(job)
 
 
+def _native(job: Job) -> bool:
+    """GDL is grounded only on request. Each position is then checked for a simultaneous step."""
+    asked = job.game.format == "gdl" and job.options.engine == "native"
+    return _compilable(job) or (asked and not _opens_at_once(job))
+
+
 def _decisive(job: Job) -> bool:
     """Whether a forced win, however it is found, settles the value."""
     rules = job.game.rules
@@ -148,7 +154,7 @@ METHODS = (
         "native",
         kind="deepening",
         make=partial(_quickest, "native"),
-        needs=lambda job: _hurrying(job) and _compilable(job),
+        needs=lambda job: _hurrying(job) and _native(job),
         becomes=("retrograde",),
     ),
     _paced("prolog", make=partial(_quickest, "prolog")),
@@ -157,12 +163,12 @@ METHODS = (
     Method("prolog", "chaining", making.chaining, _chainable, algorithms=("chaining",)),
     _sums("prolog", make=making.prolog_sums),
     _sums("python", make=making.python_sums),
-    _compiled("native", make=compiling.native, pays=tabulating.search_pays),
+    _compiled("native", make=compiling.native, needs=_native, pays=tabulating.search_pays),
     Method(
         "native",
         "retrograde",
         tabulating.native_retrograde,
-        _compilable,
+        _native,
         _EXACT,
         pays=tabulating.retrograde_pays,
     ),
@@ -285,4 +291,4 @@ def _plan_or_refusal(game: LoadedGame, options: Options) -> list[Method]:
     hint = f"leave out --engine {options.engine}"
     if options.shapes_the_tree or algorithm not in _EXACT:
         raise NotApplicable(f"{engine} does not run {asked if algorithm == 'auto' else algorithm}", hint=hint)
-    raise NotApplicable(f"{engine} takes only .game files, as it compiles the rule language", hint=hint)
+    raise NotApplicable(f"{engine} takes only .game files and GDL, which it can compile", hint=hint)

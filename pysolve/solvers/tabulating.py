@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.options import FASTEST, LONG_SOLVE_OPTIONS
+from pysolve.model.place import Place
 from pysolve.model.solver import Solver
-from pysolve.solvers import compiling
+from pysolve.solvers import compiling, grounding
 from pysolve.solvers.method import Job
 
 if TYPE_CHECKING:
     from pysolve.compiled.form.plain import PlainForm
+    from pysolve.compiled.native.retrograde.census import Counts
     from pysolve.tablebase.native import NativeRetrograde
+    from pysolve.tablebase.native_gdl import GdlRetrograde
 
 
 def plain(job: Job, counting: bool = False) -> "PlainForm":
@@ -22,8 +25,8 @@ def plain(job: Job, counting: bool = False) -> "PlainForm":
     from pysolve.compiled.form.plain import plain_form
     from pysolve.compiled.solver import refusal
 
-    if job.game.format != "game":
-        message = "the native engine takes only .game files, as it compiles the rule language"
+    if job.game.format not in ("game", "gdl"):
+        message = "the native engine takes only .game files and GDL, which it can compile"
         raise NotApplicable(message, hint="leave out --engine native")
     try:
         from pysolve.compiled.native.code import load_llvm
@@ -31,6 +34,8 @@ def plain(job: Job, counting: bool = False) -> "PlainForm":
         message = f"the native engine needs llvmlite, which cannot be loaded ({error})"
         raise NotApplicable(message, hint="pip install llvmlite, or leave out --engine native") from None
     load_llvm()
+    if job.game.format == "gdl":
+        return grounding.compiled(job.game, lambda compiler: compiler.for_table())
     game, trusting = compiling.typed(job.game).game, "symmetry" not in job.failed
     try:
         return plain_form(game, steps=MAX_STEPS, trust_symmetry=trusting, counting=counting)
@@ -44,13 +49,31 @@ def plain_if_it_compiles(job: Job) -> "PlainForm | None":
     return None
 
 
-def native_retrograde(job: Job, count_ends: bool = False) -> "NativeRetrograde":
+def native_retrograde(job: Job, count_ends: bool = False) -> "NativeRetrograde | GdlRetrograde":
     form = plain(job)
     from pysolve.tablebase.native import NativeRetrograde
 
     for name in sorted(job.options.changed(LONG_SOLVE_OPTIONS)):
         budget().watcher.note(f"--{name} has no effect here: this game needs retrograde analysis")
+    if job.game.format == "gdl":
+        return _gdl_retrograde(job, count_ends)
     return NativeRetrograde(compiling.typed(job.game), form, job.options.threads, count_ends)
+
+
+def native_counts(job: Job, start: Place) -> "Counts":
+    form = plain(job, counting=True)
+    from pysolve.tablebase import native
+
+    if job.game.format == "gdl":
+        return _gdl_retrograde(job).counts(start)
+    return native.native_counts(compiling.typed(job.game), form, start, job.options.threads)
+
+
+def _gdl_retrograde(job: Job, count_ends: bool = False) -> "GdlRetrograde":
+    from pysolve.tablebase.native_gdl import GdlRetrograde
+
+    rules, threads = job.game.rules, job.options.threads
+    return grounding.compiled(job.game, lambda compiler: GdlRetrograde(rules, compiler, threads, count_ends))
 
 
 def saved(job: Job) -> Solver:

@@ -9,18 +9,16 @@ import numpy
 
 from pysolve.compiled.engine import Stopped
 from pysolve.compiled.form.plain import PlainForm
-from pysolve.compiled.form.program import StopReason
 from pysolve.compiled.native.retrograde.analysis import Solved, analyse, on_a_guess
 from pysolve.compiled.native.retrograde.census import Counts, take_census
 from pysolve.compiled.native.retrograde.listing import Twins
 from pysolve.compiled.native.retrograde.workshop import pieces
 from pysolve.compiled.packing import Packing
-from pysolve.compiled.solver import refusal
+from pysolve.compiled.solver import explained, follow, refusal
 from pysolve.language.python.game_rules import GameRules
 from pysolve.model.limits import budget
 from pysolve.model.place import Place
-from pysolve.model.rules import End, State, Turn
-from pysolve.model.solver import ReplayMismatch
+from pysolve.model.rules import State, Turn
 from pysolve.tablebase.blocks import COLUMN_ENTRIES, column_block
 from pysolve.tablebase.checker import Entry
 from pysolve.tablebase.file import Block
@@ -38,6 +36,7 @@ class NativeTable(Table):
         self.assumes = ("symmetry",) if form.program.assumes_symmetry else ()
         self._described = describe_keys(form, solved.packing)
         self._keys = PackedKeys(rules.game, self._described)
+        self.key_size = self._keys.size
 
     def key(self, state: State) -> int | None:
         return self._keys.packed(state)
@@ -51,7 +50,7 @@ class NativeTable(Table):
         won, lost = (int(numpy.count_nonzero(test(solved.values, 0))) for test in (numpy.greater, numpy.less))
         return {
             "keys": self._described,
-            "key_size": self._keys.size,
+            "key_size": self.key_size,
             "value_size": solved.values.itemsize,
             "lost": lost + solved.ends[0],
             "drawn": len(solved.values) - won - lost + solved.ends[1],
@@ -61,7 +60,7 @@ class NativeTable(Table):
 
     def blocks(self, threads: int) -> Iterator[Block]:
         solved, count = self.solved, len(self.solved.keys)
-        sizes = self._keys.size, (int(solved.distances.max()).bit_length() + 7) // 8
+        sizes = self.key_size, (int(solved.distances.max()).bit_length() + 7) // 8
 
         def compress(span: tuple[int, int]) -> list[Block]:
             return [
@@ -99,7 +98,7 @@ class NativeRetrograde(TableSolver):
                 lambda packing: analyse(self._form, roots, packing, self._threads, self._count_ends),
             )
         except Stopped as stop:
-            raise explained(stop, places[stop.question], keys) from None
+            raise explained(follow(places[stop.question], stop.path, keys.canonical), stop.trouble) from None
         self._table, self._starts = NativeTable(self._rules, self._form, solved), list(places)
         return self._table, len(solved.keys)
 
@@ -122,21 +121,6 @@ def sample_keys(form: PlainForm, keys: PackedKeys, start: Place) -> list[int]:
     return sample
 
 
-def explained(stop: Stopped, place: Place, keys: PackedKeys) -> Exception:
-    """The interpreter follows the engine's keys, and raises a fault in its own words."""
-    for key in stop.path:
-        budget().tick(0)
-        following = next((child for child in place.children() if keys.canonical(child.state) == key), None)
-        if following is None:
-            return ReplayMismatch()
-        place = following
-    for child in place.children():
-        node = child.node()
-        if stop.trouble == StopReason.NOT_ZERO_SUM and isinstance(node, End) and sum(node.payoffs) != 0:
-            return refusal("it is not zero-sum: the payoffs of an ending do not cancel", child.played())
-    return ReplayMismatch()
-
-
 def native_counts(rules: GameRules, form: PlainForm, start: Place, threads: int) -> Counts:
     """`form` is one for counting."""
     game = rules.game
@@ -154,6 +138,6 @@ def native_counts(rules: GameRules, form: PlainForm, start: Place, threads: int)
             lambda packing: take_census(form, root, packing, threads, may_share),
         )
     except Stopped as stop:
-        raise explained(stop, start, keys) from None
+        raise explained(follow(start, stop.path, keys.canonical), stop.trouble) from None
     except Twins:
         raise refusal("two of its moves with one name may have one result, and so be one move") from None

@@ -6,6 +6,7 @@ from functools import partial
 import numpy
 
 from pysolve.compiled.form.plain import PlainForm
+from pysolve.compiled.gdl.keys import FactLayout
 from pysolve.compiled.native.kernels import checker, numbering, successors
 from pysolve.compiled.native.retrograde.workshop import VALUES, Numbers, Workshop, value_type, zeros
 from pysolve.compiled.native.subset import size_of, u32, u64, view
@@ -27,7 +28,9 @@ def check_natively(start: Place, table: SavedTable, form: PlainForm, threads: in
     """Raises Flaw. Gives False, having checked nothing, if the compiler's keys are not those of the file."""
     assert table.packed
     packing, kind = table.packed.packing, value_type(form.program.top)
-    ours, theirs = json.loads(json.dumps(describe_keys(form, packing))), table.file.description["keys"]
+    layout = form.program.layout
+    described = layout.described() if isinstance(layout, FactLayout) else describe_keys(form, packing)
+    ours, theirs = json.loads(json.dumps(described)), table.file.description["keys"]
     if ours != theirs or numpy.dtype(kind).itemsize != table.value_size:
         return False
     with Workshop(form, packing, checker, threads) as shop:

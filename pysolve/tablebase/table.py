@@ -18,6 +18,7 @@ from pysolve.tablebase.keys import PackedKeys, digest
 if TYPE_CHECKING:
     from pysolve.language.python.game_rules import GameRules
     from pysolve.tablebase.blocks import Numbers
+    from pysolve.tablebase.goals import GoalKeys
 
 _CACHED_BLOCKS = 512
 
@@ -55,7 +56,7 @@ class SavedTable(Table):
             self.opposed, self.error = bool(described["opposed"]), read_number(described["error"])
             self.assumes, self.value_size = list(map(str, described["assumes"])), described["value_size"]
             native = described["keys"]
-            self.packed = PackedKeys(cast("GameRules", rules).game, native) if native else None
+            self.packed = _packed_keys(rules, native) if native else None
         self._columns = lru_cache(_CACHED_BLOCKS)(self.columns)
         self._listed = lru_cache(_CACHED_BLOCKS)(self.listed)
 
@@ -73,16 +74,24 @@ class SavedTable(Table):
         return None if key is None else key.to_bytes(self.packed.size, "big")
 
     def entry(self, state: State) -> Entry | None:
-        key = self.key(state)
-        if key is None or (block := self.file.block_of(key)) < 0:
-            return None
         if self.packed is None:
-            return self._listed(block).get(key)
+            block = self.file.block_of(name := digest(state))
+            return None if block < 0 else self._listed(block).get(name)
+        if not isinstance(self.packed, PackedKeys):
+            return self.packed.entry(state, self._find)
+        found = None if (key := self.packed.packed(state)) is None else self._find(key)
+        return None if found is None else native_entry(self._rules, state, *found)
+
+    def _find(self, packed: int) -> tuple[int, int] | None:
+        """The value for the player to move, and the distance."""
+        assert self.packed
+        if (block := self.file.block_of(key := packed.to_bytes(self.packed.size, "big"))) < 0:
+            return None
         keys, values, distances = self._columns(block)
         at = bisect_left(keys, key, key=lambda row: bytes(row.tobytes()))
         if at == len(keys) or keys[at].tobytes() != key:
             return None
-        return native_entry(self._rules, state, int(values[at]), int(distances[at]))
+        return int(values[at]), int(distances[at])
 
     def columns(self, block: int) -> tuple["Numbers", "Numbers", "Numbers"]:
         content = self.file.read(block)
@@ -93,6 +102,14 @@ class SavedTable(Table):
         content = self.file.read(block)
         with self._reading(f"block {block + 1:,}"):
             return read_listed(content, len(self._rules.players))
+
+
+def _packed_keys(rules: Rules, described: Mapping[str, Any]) -> "PackedKeys | GoalKeys":
+    if "facts" in described:
+        from pysolve.tablebase.goals import GoalKeys
+
+        return GoalKeys(rules, described)
+    return PackedKeys(cast("GameRules", rules).game, described)
 
 
 def _require_same_rules(file: TablebaseFile, rules: Rules, ours: Mapping[str, Any]) -> None:

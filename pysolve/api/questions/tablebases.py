@@ -21,7 +21,6 @@ from pysolve.model.solver import ReplayMismatch
 from pysolve.proof.verification import Problem
 from pysolve.reference.earning import require_finite
 from pysolve.solvers import tabulating
-from pysolve.solvers.compiling import typed
 from pysolve.solvers.method import Job
 from pysolve.tablebase.blocks import write_number
 from pysolve.tablebase.checker import Flaw
@@ -127,10 +126,7 @@ def count(session: Session, place: Place, options: Options, depth: int | None, s
         message = "the native engine counts positions, plays and tree nodes, not sequences or strategies"
         raise NotApplicable(message, hint="leave out --engine native")
     require_finite(place)
-    form = tabulating.plain(Job(session, options), counting=True)
-    from pysolve.tablebase.native import native_counts
-
-    counts = native_counts(typed(session), form, place, options.threads)
+    counts = tabulating.native_counts(Job(session, options), place)
     return Sizes(counts.positions, counts.classes, *(counts.tree or (None, None)))
 
 

@@ -15,6 +15,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from pysolve import __version__
+from pysolve.formats.gdl.description import Description
 from pysolve.host.dask import Workers, connected, connection_lost
 from pysolve.host.pool import POLL_SECONDS
 from pysolve.language.tree import Game
@@ -22,6 +23,7 @@ from pysolve.model.errors import EngineError, PysolveError
 from pysolve.model.limits import budget, limited
 
 from ..form.compiler import compile_game
+from ..gdl.compiler import compile_description
 from .emitter import game_kernel
 from .kernels import search
 from .pieces import Piece, Report, Searcher
@@ -44,7 +46,7 @@ class _Task:
 
 
 @contextmanager
-def dask_crew(address: str, game: Game, trust_symmetry: bool) -> Iterator["DaskCrew"]:
+def dask_crew(address: str, game: Game | Description, trust_symmetry: bool) -> Iterator["DaskCrew"]:
     with connected(address) as client:
         crew = DaskCrew(client, address, pickle.dumps((game, trust_symmetry)))
         try:
@@ -156,7 +158,10 @@ def _search(pickled: bytes) -> Report:
         try:
             if not kept.searcher:
                 game, trust_symmetry = pickle.loads(task.rules)
-                program = compile_game(game, trust_symmetry=trust_symmetry, native=True)
+                if isinstance(game, Description):
+                    program = compile_description(game).for_search()
+                else:
+                    program = compile_game(game, trust_symmetry=trust_symmetry, native=True)
                 kept.searcher = Searcher(game_kernel(program, search), worker.state.nthreads)
             return kept.searcher.search(task.piece, stop_if_called_off)
         except _CalledOff:

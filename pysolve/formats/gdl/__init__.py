@@ -17,4 +17,4 @@ def read(source: Source, setup: Setup) -> Definition:
     game = Description(source, read_rules(source), stratified)
     # Only Prolog reads a start that is written as a Prolog term.
     stand_in = partial(GdlRules, game) if setup == Setup() else None
-    return Definition(source, None, cache(lambda: translate(game)), None, warnings_about(game), stand_in)
+    return Definition(source, None, cache(lambda: translate(game)), game, warnings_about(game), stand_in)

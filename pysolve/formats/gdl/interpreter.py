@@ -3,7 +3,7 @@
 The steps of play are those of prolog/loading/gdl_steps.inc.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product, repeat
 from typing import Any
@@ -26,8 +26,8 @@ Bindings = dict[Variable, Ground]
 
 
 class _Program:
-    def __init__(self, game: Relations) -> None:
-        self.game, self.tick = game, budget().tick
+    def __init__(self, game: Relations, tick: Callable[[int], None] | None = None) -> None:
+        self.game, self.tick = game, tick or budget().tick
         self._bodies: dict[int, list[Condition]] = {}
 
     def body(self, rule: Rule) -> list[Condition]:
@@ -39,8 +39,19 @@ class _Program:
 def static_rows(game: Relations, question: Rule) -> list[tuple[Term, ...]]:
     """The arguments of each fact that one more rule derives, from relations that do not read the state."""
     model = Model(_Program(Relations([*game.rules, question])), None, None, frozenset())
-    rows = sorted(model.rows(question.head.signature), key=lambda row: list(map(_standard_order, row)))
+    rows = sorted(model.rows(question.head.signature), key=lambda row: list(map(standard_order, row)))
     return [tuple(map(_term, row)) for row in rows]
+
+
+def static_model(game: Relations, tick: Callable[[int], None]) -> "Model":
+    """The relations that do not read the state. `tick` hears of each step in deriving them."""
+    return Model(_Program(game, tick), None, None, frozenset())
+
+
+def points(goal: Ground) -> int | None:
+    """What a goal is worth, if it is a whole number from 0 to 100."""
+    is_number = isinstance(goal, str) and goal.isdecimal() and len(goal) < 19
+    return int(goal) if is_number and int(goal) <= 100 else None
 
 
 class GdlRules(Rules[frozenset[Row]]):
@@ -48,7 +59,7 @@ class GdlRules(Rules[frozenset[Row]]):
         self.game, self._roles = game, [grounded(role, {}) for role in game.roles]
         self._program = _Program(game)
         self._static = Model(self._program, None, None, frozenset())
-        self.players = tuple(role if isinstance(role, str) else _text(role) for role in self._roles)
+        self.players = tuple(role if isinstance(role, str) else text_of(role) for role in self._roles)
         self.traits = Traits(numeric=True, simultaneous=not takes_turns(game), par=50)
         self.initial = frozenset(self._static.rows(logic.INIT))
         self._nodes = lru_cache(maxsize=20_000)(self._step)
@@ -60,7 +71,7 @@ class GdlRules(Rules[frozenset[Row]]):
             raise EngineError("these rules nest too deeply to run without SWI-Prolog") from None
 
     def show(self, state: frozenset[Row]) -> str:
-        return "\n".join(map(_text, sorted((fact for (fact,) in state), key=_standard_order)))
+        return "\n".join(map(text_of, sorted((fact for (fact,) in state), key=standard_order)))
 
     def model(self, state: frozenset[Row]) -> "Model":
         self._program.tick = budget().tick
@@ -77,29 +88,31 @@ class GdlRules(Rules[frozenset[Row]]):
         results = {}
         for moves in product(*legal):
             made = Model(self._program, now, logic.DOES, frozenset(zip(self._roles, moves, strict=True)))
-            results[tuple(map(_text, moves))] = frozenset(made.rows(logic.NEXT))
+            results[tuple(map(text_of, moves))] = frozenset(made.rows(logic.NEXT))
         choosers = [seat for seat, moves in enumerate(legal) if len(moves) > 1]
         if len(choosers) > 1:
-            return Simultaneous([list(map(_text, moves)) for moves in legal], results)
+            return Simultaneous([list(map(text_of, moves)) for moves in legal], results)
         seat = next(iter(choosers or [seat for seat, moves in enumerate(legal) if moves != ["noop"]]), 0)
         return Turn(seat, [(moves[seat], result) for moves, result in results.items()])
 
     def _points(self, now: "Model", role: Ground) -> int:
         goal, *others = goals = self._answers(now, logic.GOAL, role, "goal in a terminal state")
         if others:
-            listed = ",".join(map(_text, goals))
+            listed = ",".join(map(text_of, goals))
             raise self._fault(
-                logic.GOAL, f"{_text(role)} has more than one goal in a terminal state: [{listed}]"
+                logic.GOAL, f"{text_of(role)} has more than one goal in a terminal state: [{listed}]"
             )
-        if not (isinstance(goal, str) and goal.isdecimal() and len(goal) < 19 and int(goal) <= 100):
-            message = f"the goal of {_text(role)} is {_text(goal)}, which is not a whole number from 0 to 100"
+        if (worth := points(goal)) is None:
+            message = (
+                f"the goal of {text_of(role)} is {text_of(goal)}, which is not a whole number from 0 to 100"
+            )
             raise self._fault(logic.GOAL, message)
-        return int(goal)
+        return worth
 
     def _answers(self, now: "Model", keyword: Signature, role: Ground, what: str) -> list[Ground]:
         if found := [item for owner, item in now.rows(keyword) if owner == role]:
-            return sorted(found, key=_standard_order)
-        raise self._fault(keyword, f"{_text(role)} has no {what}")
+            return sorted(found, key=standard_order)
+        raise self._fault(keyword, f"{text_of(role)} has no {what}")
 
     def _fault(self, keyword: Signature, message: str) -> RuleError:
         rules = self.game.relations.get(keyword)
@@ -201,15 +214,15 @@ def _term(ground: Ground) -> Term:
     return Compound(ground) if isinstance(ground, str) else Compound(ground[0], tuple(map(_term, ground[1:])))
 
 
-def _text(ground: Ground) -> Move:
+def text_of(ground: Ground) -> Move:
     if isinstance(ground, str):
         return notation(int(ground) if INTEGER.fullmatch(ground) else ground)
     name = "(.)" if (ground[0], len(ground)) == (".", 3) else ground[0]
-    return notation((name, *map(_text, ground[1:])))
+    return notation((name, *map(text_of, ground[1:])))
 
 
-def _standard_order(ground: Ground) -> tuple[Any, ...]:
+def standard_order(ground: Ground) -> tuple[Any, ...]:
     """As in Prolog: numbers, then atoms, then compound terms by arity, name and arguments."""
     if isinstance(ground, str):
         return (0, int(ground)) if INTEGER.fullmatch(ground) else (1, ground)
-    return (len(ground), ground[0], *map(_standard_order, ground[1:]))
+    return (len(ground), ground[0], *map(standard_order, ground[1:]))
