@@ -8,7 +8,6 @@ from itertools import chain
 from typing import Any
 
 from pysolve.analysis.agreement import answers_of, compare_answers, region
-from pysolve.analysis.aliases import check_aliases
 from pysolve.analysis.information import check_information
 from pysolve.analysis.lockstep import Twins
 from pysolve.analysis.parts import check_parts, check_parts_by_moves
@@ -108,8 +107,6 @@ class _Checker:
                     self.problems.add_fault(fault, place if fault.moves is None else None)
         if not self.paired:
             self._ask_again()
-        if hasattr(self.inspector, "may_alias"):
-            check_aliases(survey, self.problems)
         if traits.symmetry:
             symmetry.settle()
         if (traits.symmetry or traits.swaps) and not self.problems and hasattr(self.inspector, "mirrors"):

@@ -10,6 +10,7 @@ from itertools import product
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
+from pysolve.formats.aliases import Aliases
 from pysolve.formats.frameworks import Adapter, adapted, made
 from pysolve.model.definition import Definition, Setup
 from pysolve.model.errors import InputError, LimitReached, Location, PysolveError, RuleError
@@ -41,12 +42,11 @@ class _Fault(Exception):
 
 
 class ClassRules(Rules):
-    # The user says which states are equal.
-    may_alias = True
-
     def __init__(self, game: Any, start: State | None = None) -> None:
         self.name = _name_of(game)
         self._game = game
+        # An adapter makes its own states, and says itself which are equal.
+        self._aliases = None if isinstance(game, Adapter) else Aliases()
         for needed in ("players", "node", *(["initial"] if start is None else [])):
             if inspect.getattr_static(game, needed, None) is None:
                 hint = "a game has players, initial and node(state), or is one of easyAI's or OpenSpiel's"
@@ -66,6 +66,12 @@ class ClassRules(Rules):
             self.traits = replace(self.traits, numeric=False)
 
     def node(self, state: State) -> Node:
+        node = self._node(state)
+        if self._aliases:
+            self._aliases.watch(node, self._node)
+        return node
+
+    def _node(self, state: State) -> Node:
         return self._ask("node", self._checked_node, state)
 
     def estimate(self, state: State, player: int) -> Exact:
