@@ -10,9 +10,10 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../games/contract',
               [ by_rules/1, contract_predicate/1, defined/1, near_miss/2, own_predicate/2, par/1, player/2,
-                win_lose_draw/0 ]).
+                provider/2, win_lose_draw/0 ]).
 :- use_module('../games/faults', [fault/1, refuse/1]).
 :- use_module('../games/positions', [ask_rules/2, node/2, position/2]).
+:- use_module('../loading/catching', [replace_late_catches/0]).
 :- use_module('../loading/loader', [load_program/4, neighbour/1]).
 :- use_module('../loading/recognition', [take_rules/5, with_advice/2]).
 :- use_module('../loading/program', [body_goal/2, mentions/1, program_clause/3]).
@@ -64,7 +65,10 @@ describe(Convention, Given, Thorough, object([ players-Players, defines-Names, n
                                                needs-Needs ])) :-
     loaded_module(Module),
     loaded_file(File),
-    ( Thorough == true -> forbid_input, guard_left_recursion, Wanted = Convention ; Wanted = "native" ),
+    (   Thorough == true
+    ->  forbid_input, replace_late_catches, guard_left_recursion, Wanted = Convention
+    ;   Wanted = "native"
+    ),
     ( Given == null -> Start = none ; given_state(Given, State), Start = given(State) ),
     with_advice(Module:File, take_rules(Module, Wanted, Start, Taken, Concerns)),
     findall(Text, ( player(_, Name), player_text(Name, Text) ), Players),
@@ -120,8 +124,13 @@ player_text(Name, Text) :-
 % A misspelt optional predicate is never called, and so changes the game silently.
 ignored_predicate(Module, warning(Message, Module:Name/Arity)) :-
     own_predicate(Module, Name/Arity),
-    \+ contract_predicate(Name/Arity),
-    once(( contract_predicate(Wanted/WantedArity), \+ defined(Wanted), near_miss(Name, Wanted) )),
+    (   memberchk(Name, [move, chance, ending]), provider(Name, _:Rule)
+    ->  % A clause with an argument too few or too many is another predicate.
+        functor(Rule, Wanted, WantedArity),
+        abs(Arity - WantedArity) =:= 1
+    ;   \+ contract_predicate(Name/Arity),
+        once(( contract_predicate(Wanted/WantedArity), \+ defined(Wanted), near_miss(Name, Wanted) ))
+    ),
     \+ ( program_clause(_:Head, Body, _), \+ functor(Head, Name, Arity),
          body_goal(Body, Goal), functor(Goal, Name, Arity, _) ),
     functor(Unused, Name, Arity),

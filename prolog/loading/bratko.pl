@@ -34,6 +34,8 @@ successors(Position, Successors) :-
     ;   Successors = []
     ).
 
+lists_moves(Position, moves(Position, _)).
+
 concern(Visits, Concern) :- max_min_concern(moves/2, Visits, Concern).
 
 confirm(Visits) :- confirm_max_min(moves/2, Visits).

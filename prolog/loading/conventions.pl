@@ -27,6 +27,7 @@ defines the rules contract over the user's predicates, and may define:
   - confirm(+Visits), which throws if trial plays belie a guess
   - remark(-Text), on what it inferred
   - concern(+Visits, -Concern), a warning as in reading.pl
+  - lists_moves(+State, -Goal), the user's goal whose last argument is the list
   - own_state(+Given, -State) and with_mover(+State0, +Player, -State)
   - needs_turn(-Text), if the file does not say who starts
 */

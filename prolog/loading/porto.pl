@@ -63,6 +63,13 @@ ending(State, Ending) :-
               "the winner must be named as the state names the player to move")
     ).
 
+lists_moves(State, Listing) :-
+    unwrapped(State, Theirs),
+    (   has(valid_moves/2)
+    ->  Listing = valid_moves(Theirs, _)
+    ;   to_move(State, Player), Listing = valid_moves(Theirs, Player, _)
+    ).
+
 the_end(game_over/Arity) :-
     end_goal(_, _, _, Goal),
     functor(Goal, _, Arity).

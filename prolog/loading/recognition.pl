@@ -13,6 +13,7 @@
 :- use_module(purity, [impurity/3, randomness/4]).
 :- autoload(advice, [advice/3]).
 :- autoload(conventions, [adopt/4]).
+:- autoload(grouping, [split_moves/3]).
 
 /** <module> Whether a loaded file follows our contract, a convention, or neither
 */
@@ -38,6 +39,9 @@ take_rules(Module, Convention, Start, Taken, Concerns) :-
         findall(Concern,
                 (   randomness(Host, Predicates, played(Visits), Concern)
                 ;   current_predicate(Adapter:concern/2), Adapter:concern(Visits, Concern)
+                ;   current_predicate(Adapter:lists_moves/2),
+                    once(( member(State-turn(_, _), Visits), Adapter:lists_moves(State, Listing),
+                           split_moves(Host, Listing, Concern) ))
                 ;   Wanted \== guess, overruled(Adapter, Visits, Concern)
                 ;   passed_over(Module, Host, Predicates, Concern)
                 ),

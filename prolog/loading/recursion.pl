@@ -4,7 +4,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- use_module('../games/faults', [fault/1]).
-:- use_module(program, [body_goal/2, program_clause/3, program_module/1]).
+:- use_module(program, [body_goal/2, harmless/2, mentions/1, program_clause/3, program_module/1]).
 :- autoload(library(occurs), [contains_var/2, sub_term/2]).
 :- autoload(library(prolog_wrap), [wrap_predicate/4]).
 
@@ -12,10 +12,11 @@
 
 The text shows which predicates may call themselves before they do more than
 look up facts. That is harmless if only their first answers are wanted, so each is
-watched, and is at fault only once the same call is nested very deeply.
+watched, and is at fault only once the same call is nested very deeply, and
+either all its answers are wanted or it has stopped giving new ones.
 */
 
-:- dynamic opens_with/4.
+:- dynamic opens_with/4, answers/2.
 
 games_faults:words(left_recursion(Name/Arity, Clause), none,
                    "~q ~s: it calls itself with the same arguments, without end", [Name/Arity, Kind], Hint) :-
@@ -30,7 +31,12 @@ games_faults:words(left_recursion(Name/Arity, Clause), none,
 %
 %   From now on, an endless left recursion in the user's program is a fault.
 
-guard_left_recursion :- may_swallow_faults, !.
+% These end a recursion by counting, which the guard cannot foresee.
+guard_left_recursion :-
+    member(Name, [call_with_depth_limit, call_with_inference_limit, call_with_time_limit, call_nth, limit, findnsols]),
+    mentions(Name),
+    \+ ( program_clause(_:Head, _, _), functor(Head, Name, _) ),
+    !.
 guard_left_recursion :-
     retractall(opens_with(_, _, _, _)),
     forall(opening(From, To, Clause, Builds), assertz(opens_with(From, To, Clause, Builds))),
@@ -38,15 +44,6 @@ guard_left_recursion :-
             ( opens_with(Predicate, Next, Clause, Builds), leads_to([Next], [], Predicate) ), Found),
     sort(1, @<, Found, Recursive),
     forall(member(Predicate-(Clause-Builds), Recursive), watch(Predicate, Clause, Builds)).
-
-% Rules that caught the fault would go on as if the call had failed, and prove another game.
-may_swallow_faults :-
-    program_clause(_, Body, _),
-    sub_term(Goal, Body),
-    compound(Goal),
-    compound_name_arguments(Goal, Name, [_, Catcher, _]),
-    memberchk(Name, [catch, catch_with_backtrace]),
-    \+ Catcher \= error(game_fault(_, _), _).
 
 opening(Module:Name/Arity, Home:Called/Count, Clause, Builds) :-
     program_clause(Module:Head, Body, Clause),
@@ -103,26 +100,70 @@ leads_to([Next|Others], Seen, Target) :-
         leads_to(Queue, [Next|Seen], Target)
     ).
 
+% With a side effect, the same call need not do the same again.
+watch(Module:Name/Arity, _, _) :- functor(Head, Name, Arity), \+ harmless(Module, Head), !.
 watch(Module:Name/Arity, Clause, Builds) :-
     functor(Head, Name, Arity),
     ( Builds == true -> Deepest = 2048 ; Deepest = 256 ),
+    ( exhausted([Name], []) -> Wanted = all ; Wanted = some ),
     format(atom(Key), "nesting of ~q", [Module:Name/Arity]),
-    Fault = left_recursion(Name/Arity, Clause),
-    wrap_predicate(Module:Head, left_recursion, Wrapped, loading_recursion:nested(Key, Deepest, Fault, Head, Wrapped)).
+    Watch = watch(Key, Deepest, Wanted, left_recursion(Name/Arity, Clause)),
+    wrap_predicate(Module:Head, left_recursion, Wrapped, loading_recursion:nested(Watch, Head, Wrapped)).
+
+% The search asks for every answer of these predicates: only conjunctions and disjunctions lead to them from the moves.
+exhausted([], _).
+exhausted([Name|Names], Seen) :-
+    (   memberchk(Name, Seen)
+    ->  exhausted(Names, Seen)
+    ;   findall(Caller-Body,
+                ( program_clause(_:Head, Body, _), names(Body, Name), functor(Head, Caller, _) ), Uses),
+        forall(member(_-Body, Uses), backtracks_into(Body, Name)),
+        once(( memberchk(Name, [move, chance, choice]) ; member(Other-_, Uses), Other \== Name )),
+        findall(Caller, member(Caller-_, Uses), Queue, Names),
+        exhausted(Queue, [Name|Seen])
+    ).
+
+names(Term, Name) :- sub_term(Part, Term), callable(Part), functor(Part, Name, _, _), !.
+
+backtracks_into(Body, Name) :-
+    (   nonvar(Body), ( Body = (A, B) ; Body = (A ; B) )
+    ->  backtracks_into(A, Name), backtracks_into(B, Name)
+    ;   names(Body, !)
+    ->  fail
+    ;   nonvar(Body), Body = findall(_, Inner, _)
+    ->  backtracks_into(Inner, Name)
+    ;   ( callable(Body), functor(Body, Name, _, _) -> true ; \+ names(Body, Name) )
+    ).
 
 % Brent's test for a cycle: each call is compared with its ancestor at the last depth that is a power of two.
-% Only the first calls after it are, as a growing term would make the copies cost the square of the depth.
-nested(Key, Deepest, Fault, Head, Wrapped) :-
+nested(Watch, Head, Wrapped) :-
+    Watch = watch(Key, Deepest, _, _),
     ( nb_current(Key, Outer), Outer = _-_ -> true ; Outer = 0-none ),
-    Outer = Above-Ancestor,
+    Outer = Above-Before,
     Depth is Above + 1,
     (   Depth < Deepest
     ->  Mark = none
-    ;   Above - (1 << msb(Depth)) > 64
-    ->  Mark = Ancestor
     ;   copy_term(Head, Call, _),
-        ( Call =@= Ancestor -> fault(Fault) ; Depth /\ Above =:= 0 -> Mark = Call ; Mark = Ancestor )
+        (   Before = mark(Ancestor, Count), Call =@= Ancestor
+        ->  come_round(Watch, Count, Now), Mark = mark(Call, Now)
+        ;   Depth /\ Above =:= 0
+        ->  Mark = mark(Call, none)
+        ;   Mark = Before
+        )
     ),
     b_setval(Key, Depth-Mark),
     call(Wrapped),
+    ( answers(Key, Trie), acyclic_term(Head) -> copy_term(Head, Answer, _), ignore(trie_insert(Trie, Answer)) ; true ),
     b_setval(Key, Outer).
+
+% Count is how many different answers there had been when the call last came round.
+come_round(watch(_, _, all, Fault), _, _) :- !, fault(Fault).
+come_round(watch(Key, _, _, _), none, 0) :-
+    !,
+    retractall(answers(Key, _)),
+    trie_new(Trie),
+    assertz(answers(Key, Trie)).
+come_round(watch(Key, _, _, Fault), Count, Now) :-
+    answers(Key, Trie),
+    trie_property(Trie, value_count(Now)),
+    ( Now =:= Count -> fault(Fault) ; true ).

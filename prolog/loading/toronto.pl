@@ -70,3 +70,5 @@ own_state(State, State-Player) :-
     ( has(initialize/2), first(initialize(_, First), First), is_player(First) -> Player = First ; Player = 1 ).
 
 with_mover(State-_, Player, State-Player).
+
+lists_moves(State-Player, moves(Player, State, _)).
