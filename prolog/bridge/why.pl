@@ -10,7 +10,7 @@
 :- set_module(base(system)).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/2, append/3, member/2]).
-:- use_module(library(occurs), [contains_var/2]).
+:- use_module(library(occurs), [contains_var/2, sub_term/2]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(library(prolog_wrap), [unwrap_predicate/2, wrap_predicate/4]).
@@ -126,7 +126,7 @@ trees(Node, State, Move, Claim, Room, Trees) :-
         ( Claim == illegal -> Tree = step(_, false, _, _) ; true ),
         Trees = [Tree]
     ;   through_adapter(( Goal, Wanted ), Room, Asked),
-        (   Claim == illegal, member(Listing, Asked), left_out(Listing, Move, Room, Tree)
+        (   Claim == illegal, missing(Goal, Asked, Move, Room, Tree)
         ->  append(Asked, [Tree], Trees)
         ;   Trees = Asked
         )
@@ -138,17 +138,61 @@ chosen(simultaneous(_, _), Moves, Player, Move) :-
     pairs_keys_values(Pairs, Players, Moves),
     member(Player-Move, Pairs).
 
+% Tree is the user's own goal that would have given Move, and fails.
+missing(loading_sterling_shapiro:move(Position-_, _, _), _, Move, Room, Tree) :-
+    !,
+    failure_of(move(Position, Move), Room, Tree).
+missing(_, Asked, Move, Room, Tree) :-
+    member(Listing, Asked),
+    Listing = step(Goal, true, _, _),
+    ( not_found(Listing, Goal, Move, Room, Tree) ; not_added(Goal, Move, Room, Tree) ).
+
+failure_of(Goal, Room, Tree) :-
+    loaded_module(Module),
+    once(derivation(Module:Goal, true, Room, Tree)),
+    Tree = step(_, false, _, _).
+
 % Where the rules list their moves with findall/3, its goal says why one is missing.
-left_out(step(Goal, true, _, Steps), Move, Room, Tree) :-
-    (   compound(Goal), compound_name_arguments(Goal, Name, [Template, Inner, _]), memberchk(Name, [findall, setof, bagof])
-    ->  copy_term(Template-Inner, Move-Quantified),
+not_found(step(Goal, true, Notes, Steps), Listing, Move, Room, Tree) :-
+    (   compound(Goal), compound_name_arguments(Goal, Name, [Template, Inner, Found]),
+        memberchk(Name, [findall, setof, bagof])
+    ->  % A list of something else, such as the empty cells, says nothing about Move.
+        \+ ( Found = [One|_], \+ ( arg(_, Listing, Moves), is_list(Moves), member(Listed, Moves), Listed =@= One ) ),
+        copy_term(Template-Inner, Move-Quantified),
         games_derivation:unquantified(Quantified, Test),
-        loaded_module(Module),
-        once(derivation(Module:Test, true, Room, Tree)),
-        Tree = step(_, false, _, _)
+        failure_of(Test, Room, step(Failed, false, Own, Below)),
+        ( \+ memberchk(at(_), Own), memberchk(at(Place), Notes) -> Placed = [at(Place)|Own] ; Placed = Own ),
+        Tree = step(Failed, false, Placed, Below)
     ;   member(Step, Steps),
-        left_out(Step, Move, Room, Tree)
+        not_found(Step, Listing, Move, Room, Tree)
     ).
+
+% Where they build the list by recursion, it is asked for with Move put in at each place.
+not_added(Goal, Move, Room, Tree) :-
+    Goal =.. [Name|Arguments],
+    append(Inputs, [Moves], Arguments),
+    is_list(Moves),
+    limit(24, append(Before, _, Moves)),
+    append(Before, [Move|_], Wanted),
+    append(Inputs, [Wanted], Asking),
+    Asked =.. [Name|Asking],
+    failure_of(Asked, Room, Attempts),
+    step_in(Attempts, Tree),
+    Tree = step(Head, false, Notes, Steps),
+    memberchk(bindings(Bindings), Notes),
+    % This clause's head adds Move to the list, and a test stops it.
+    holds_open_list(Head, Move),
+    \+ holds_open_list(Bindings, Move),
+    append(_, [step(Test, false, _, _)], Steps),
+    \+ functor(Test, =, 2),
+    \+ ( functor(Head, Own, Arity), functor(Test, Own, Arity) ).
+
+step_in(Step, Step).
+step_in(step(_, _, _, Steps), Step) :- member(Below, Steps), step_in(Below, Step).
+
+holds_open_list(Term, First) :-
+    sub_term(List, Term), nonvar(List), List = [Item|Tail], Item == First, var(Tail),
+    !.
 
 %!  why_over(+Position, +Room, -Steps) is det.
 %

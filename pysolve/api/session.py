@@ -79,7 +79,12 @@ class Session:
     @property
     def reading(self) -> list[str]:
         """How a Prolog file was read: its convention, and the defaults that it took."""
-        return self.notes + (self.rules.defaults if isinstance(self.rules, PrologRules) else [])
+        return self.notes + self.defaults
+
+    @property
+    def defaults(self) -> list[str]:
+        """What is assumed about the end of a game whose file does not say. A proof rests on it."""
+        return list(self.rules.defaults) if isinstance(self.rules, PrologRules) else []
 
     def notes_under(self, options: Options) -> list[str]:
         missing = options.engine == FASTEST and self.runs_in_prolog and self._no_prolog

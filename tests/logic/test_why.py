@@ -214,7 +214,7 @@ def test_a_lemma_is_shown_once_and_a_large_derivation_folds():
     with pysolve.load("grundy.pl") as game:
         kinds = [step.kind for step in steps(game.why()) if step.goal == "loses(first,[1,2,4])"]
         assert sorted(kinds) == ["outcome", "repeated", "repeated"]
-        assert len(str(game.why(fold=8)).splitlines()) < 14 and "[+]" in str(game.why(fold=8))
+        assert len(str(game.why(fold=8)).splitlines()) < 15 and "[+]" in str(game.why(fold=8))
         assert "[+]" not in str(game.why(fold=500))
 
 

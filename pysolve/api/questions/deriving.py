@@ -88,7 +88,7 @@ def _move(place: Place, given: object, room: int) -> tuple[Step, str]:
 
 
 def _conventions(session: Session, outcomes: Outcomes) -> list[str]:
-    rules, notes = session.rules, []
+    rules, notes = session.rules, [f"{text[0].upper()}{text[1:]}." for text in session.defaults]
     if rules.traits.numeric:
         notes.append(f"To win is to get more than {rules.traits.par}, and to lose is to get less.")
     if len(rules.players) > 2 or (rules.traits.numeric and len(rules.players) == 2):
