@@ -9,6 +9,7 @@ from .api.loading import load as load
 from .api.loading import loads as loads
 from .api.position import Position as Position
 from .api.questions.proving import load_certificate as load_certificate
+from .api.questions.strategies import load_strategy as load_strategy
 from .api.questions.tablebases import load_tablebase as load_tablebase
 from .api.sweeping import sweep as sweep
 from .coursework.exercises import exercise as exercise

@@ -19,7 +19,8 @@ from pysolve.model.source import Source, read_source
 from pysolve.proof.checker import Claim, Row
 
 FORMAT = "pysolve-certificate"
-VERSION = 1
+# Version 2 allows a claim with no rows. A certificate that has none is written as version 1.
+VERSION = 2
 MAX_BYTES = 512 * 2**20
 MAX_DIGITS = 100_000
 SIDES = {1: "at least", -1: "at most"}
@@ -50,7 +51,8 @@ def write_certificate(path: str | Path, contents: Contents) -> None:
 
 def _pieces(contents: Contents) -> Iterator[str]:
     """JSON in ASCII, with one row on each line."""
-    head = {"format": FORMAT, "version": VERSION, "game": contents.game}
+    version = 1 if all(claim.rows for claim in contents.claims) else VERSION
+    head = {"format": FORMAT, "version": version, "game": contents.game}
     yield _left_open(head | {"after": contents.after, "players": contents.players}, "claims")
     for index, claim in enumerate(contents.claims):
         about = {"player": contents.players[claim.seat], "gets": SIDES[claim.sign]}
@@ -72,7 +74,7 @@ def read_certificate(path: str | Path) -> Contents:
     document = _document(source)
     try:
         players = _texts(document, "players")
-        claims = [_claim(claim, players) for claim in _field(document, "claims", list)]
+        claims = [_claim(claim, players, document["version"]) for claim in _field(document, "claims", list)]
         if not claims:
             raise ValueError("it makes no claim")
         after = list(map(respelt, _texts(document, "after")))
@@ -103,13 +105,13 @@ def _document(source: Source) -> dict[str, Any]:
     if type(version) is not int:
         message = 'this certificate is damaged: "version" is missing, or is not a whole number'
         raise InputError(message, source.at(), _WRITE_AGAIN)
-    if version != VERSION:
-        message = f"this certificate has version {version}, and pysolve reads version {VERSION}"
+    if not 1 <= version <= VERSION:
+        message = f"this certificate has version {version}, and pysolve reads versions 1 and {VERSION}"
         raise InputError(message, Location(source.name), "upgrade pysolve, or prove the game again")
     return document
 
 
-def _claim(claim: object, players: list[str]) -> Claim:
+def _claim(claim: object, players: list[str], version: int) -> Claim:
     player, side = _field(claim, "player", str), _field(claim, "gets", str)
     if player not in players:
         raise ValueError(f"a claim is about {player}, who is not one of its players")
@@ -120,7 +122,7 @@ def _claim(claim: object, players: list[str]) -> Claim:
     for number, row in enumerate(_field(claim, "rows", list)):
         limits.tick(0)
         rows.append(_row(number, row))
-    if not rows:
+    if not rows and version == 1:
         raise ValueError(f"the claim about {player} has no rows")
     return Claim(players.index(player), signs[side], rows)
 

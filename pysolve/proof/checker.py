@@ -19,7 +19,7 @@ from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, show_value
 from pysolve.model.place import Place
 from pysolve.model.refusals import hidden_information, simultaneous_moves
-from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, Turn
+from pysolve.model.rules import Chance, End, Node, Rules, Simultaneous, State, Turn
 
 _BATCH = 500
 
@@ -36,7 +36,8 @@ class Row(NamedTuple):
 class Claim:
     """With a sign of 1, `seat` can get at least the bound of row 0.
 
-    With -1, the others can together hold `seat` to at most that bound.
+    With -1, the others can together hold `seat` to at most that bound. With no rows, the bound is
+    a loss (or with -1, a win), which takes no strategy where there is nothing worse.
     """
 
     seat: int
@@ -45,7 +46,7 @@ class Claim:
 
     @property
     def bound(self) -> Exact:
-        return self.rows[0].bound
+        return self.rows[0].bound if self.rows else -self.sign
 
 
 class Flaw(Exception):
@@ -59,6 +60,10 @@ class Flaw(Exception):
 def check_claim(start: Place, claim: Claim) -> Exact:
     """Raise Flaw unless the claim holds. Return the most that any play in it pays all players together."""
     refuse_unseen_moves(start.rules)
+    if not claim.rows:
+        if not pays_only_outcomes(start.rules):
+            raise Flaw("there are no rows, and these rules may pay other than a win, loss or draw", 0, start)
+        return 0 if len(start.rules.players) == 2 else len(start.rules.players)
     total: Exact = 0
     places = {0: start}
     pending = [0]
@@ -72,7 +77,7 @@ def check_claim(start: Place, claim: Claim) -> Exact:
                 raise node.reached_by(place.played())
             if isinstance(node, Simultaneous):
                 raise simultaneous_moves("a proof", place.played())
-            results = _results(node)
+            results = results_of(node)
             if reason := _wrong_moves(claim, row, node, results) or _wrong_bound(claim, row, node):
                 raise Flaw(reason, number, place)
             if isinstance(node, End):
@@ -88,6 +93,11 @@ def check_claim(start: Place, claim: Claim) -> Exact:
     return total
 
 
+def pays_only_outcomes(rules: Rules) -> bool:
+    """Whether the text of the rules shows that every payoff is 1, 0 or -1, and that two players' cancel."""
+    return rules.traits.payoffs_unmentioned and not rules.traits.numeric
+
+
 def chooses(seat: int, sign: int, node: Node) -> bool:
     """Whether the side that makes a claim picks the move here."""
     return isinstance(node, Turn) and (node.player == seat) == (sign > 0)
@@ -101,7 +111,7 @@ def refuse_unseen_moves(rules: Rules) -> None:
         raise simultaneous_moves("a proof")
 
 
-def _results(node: Node) -> dict[Move, object]:
+def results_of(node: Node) -> dict[Move, State]:
     if isinstance(node, Chance):
         return {move: state for move, probability, state in node.outcomes if probability}
     return dict(node.moves) if isinstance(node, Turn) else {}

@@ -12,15 +12,17 @@ from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, simplest
 from pysolve.model.place import Place
-from pysolve.model.rules import Chance, End, Node, Turn
-from pysolve.model.solver import Solver
-from pysolve.proof.checker import Claim, Row, chooses
+from pysolve.model.rules import Chance, End, Node, State, Turn
+from pysolve.model.solver import Solver, TrialOver
+from pysolve.proof.checker import Claim, Row, chooses, pays_only_outcomes, results_of
 from pysolve.proof.oracle import BATCH, Oracle, nodes_at, possible
 from pysolve.proof.verification import Problem, Verification
 
 # Inexact bounds are multiples of 1/_GRID, which is far finer than a solver's error.
 _GRID = 10**18
 _SIMPLE_DENOMINATOR = 10**4
+# Past this many positions a claim is kept short, at the cost of following the solver less closely.
+_LARGE = 1000
 
 
 def prove(start: Place, solver: Solver, only: int | None = None) -> tuple[list[Claim], Verification]:
@@ -30,10 +32,7 @@ def prove(start: Place, solver: Solver, only: int | None = None) -> tuple[list[C
     claims = []
 
     def add(seat: int, sign: int) -> None:
-        claims.append(_Draft(oracle, start, seat, sign).claim())
-        proved.include(start, claims[-1])
-        if proved.problems:
-            raise _wrong_answer(proved.problems[0], oracle.answer(start).assumes)
+        claims.append(_checked(_Draft(oracle, start, seat, sign), proved))
 
     for seat in range(len(proved.players)) if only is None else [only]:
         add(seat, 1)
@@ -44,6 +43,27 @@ def prove(start: Place, solver: Solver, only: int | None = None) -> tuple[list[C
             if gap > 8 * oracle.answer(start).error:
                 add(seat, -1)
     return claims, proved
+
+
+def strategies(start: Place, solver: Solver, seats: Sequence[int]) -> dict[State, Move]:
+    """Checked moves that get each of these players their value, wherever they then have a choice."""
+    oracle, moves = Oracle(solver), {}
+    for seat in seats:
+        draft = _Draft(oracle, start, seat, 1, whole=True)
+        _checked(draft, Verification(list(start.rules.players)))
+        moves.update(draft.choices)
+    return moves
+
+
+def _checked(draft: "_Draft", proved: Verification) -> Claim:
+    try:
+        claim = draft.claim()
+    except TrialOver:
+        claim = Claim(draft.seat, draft.sign, [])
+    proved.include(draft.start, claim)
+    if proved.problems:
+        raise _wrong_answer(proved.problems[0], draft.assumes)
+    return claim
 
 
 def _wrong_answer(problem: Problem, assumes: Sequence[str]) -> PysolveError:
@@ -58,8 +78,15 @@ def _wrong_answer(problem: Problem, assumes: Sequence[str]) -> PysolveError:
 class _Draft:
     """The positions that one claim covers. Bounds are multiplied by the sign, so that higher is better."""
 
-    def __init__(self, oracle: Oracle, start: Place, seat: int, sign: int) -> None:
-        self._oracle, self._seat, self._sign = oracle, seat, sign
+    def __init__(self, oracle: Oracle, start: Place, seat: int, sign: int, whole: bool = False) -> None:
+        """Unless `whole`, a large claim that nobody can do worse than a loss raises TrialOver."""
+        self._oracle, self.seat, self.sign, self.start = oracle, seat, sign, start
+        answer = oracle.answer(start)
+        self.assumes = answer.assumes
+        self.choices: dict[State, Move] = {}
+        # Then every position has the start's bound, so any that is covered already is a good place to go.
+        self._one_bound = pays_only_outcomes(start.rules) and not start.rules.traits.chance
+        self._is_idle = self._one_bound and not whole and sign * answer.values[seat] == -1
         self._walk = Walk(start)
         self._places = self._walk.places
         self._nodes: list[Node] = []
@@ -84,33 +111,48 @@ class _Draft:
             self._moves[number] = {move: options[move]}
         if inexact:
             self._lower_until_sound(bounds)
-        return Claim(self._seat, self._sign, self._rows(bounds, ranks))
+        return Claim(self.seat, self.sign, self._rows(bounds, ranks))
 
     def _chooses(self, number: int) -> bool:
-        return chooses(self._seat, self._sign, self._nodes[number])
+        return chooses(self.seat, self.sign, self._nodes[number])
 
     def _children(self, number: int) -> dict[Move, Place]:
         return possible(self._places[number], self._nodes[number])
 
     def _best(self, number: int) -> list[Place]:
-        return self._oracle.best_for(list(self._children(number).values()), self._seat, self._sign)
+        return self._oracle.best_for(list(self._children(number).values()), self.seat, self.sign)
 
     def _explore(self) -> None:
         for places in self._walk.batches(size=BATCH):
+            large = self._one_bound and len(self._walk) > _LARGE
+            if large and self._is_idle:
+                raise TrialOver
             batch = range(len(self._nodes), len(self._nodes) + len(places))
             self._nodes += nodes_at(places)
-            choices = [n for n in batch if self._chooses(n) and len(self._children(n)) > 1]
-            if self._sign > 0:
-                self._oracle.prepare(self._places[number] for number in choices)
-                picks = {n: self._children(n)[self._oracle.answer(self._places[n]).line[0]] for n in choices}
+            options = {n: results_of(self._nodes[n]) for n in batch}
+            choices = {n for n in batch if self._chooses(n) and len(options[n]) > 1}
+            asked = [n for n in batch if n in choices and not (large and self._shortcut(options[n]))]
+            if self.sign > 0:
+                self._oracle.prepare(self._places[number] for number in asked)
             else:
-                # A solver's move serves the mover, who here only wants to harm another player.
-                self._oracle.prepare(child for number in choices for child in self._children(number).values())
-                picks = {number: self._best(number)[0] for number in choices}
+                self._oracle.prepare(child for number in asked for child in self._children(number).values())
             for number in batch:
-                followed = [picks[number]] if number in picks else self._children(number).values()
-                moves = {child.move: child.state for child in followed if child.move}
+                moves = options[number]
+                if number in choices:
+                    move = (self._shortcut(moves) if large else None) or self._pick(number)
+                    moves = {move: moves[move]}
                 self._moves.append(dict(zip(moves, self._walk.expand(moves.items()), strict=True)))
+
+    def _shortcut(self, moves: dict[Move, State]) -> Move | None:
+        return next((move for move, state in moves.items() if state in self._walk.number), None)
+
+    def _pick(self, number: int) -> Move:
+        if self.sign > 0:
+            return self._oracle.answer(self._places[number]).line[0]
+        # A solver's move serves the mover, who here only wants to harm another player.
+        move = self._best(number)[0].move
+        assert move is not None
+        return move
 
     def _bounds(self) -> tuple[list[Exact], bool]:
         """A bound for each position, and whether any rests on an approximate value."""
@@ -121,13 +163,13 @@ class _Draft:
         inner = [place for place, node in pairs if not isinstance(node, End)]
         self._oracle.prepare(inner)
         bounds = [
-            self._sign * node.payoffs[self._seat] if isinstance(node, End) else self._bound(place)
+            self.sign * node.payoffs[self.seat] if isinstance(node, End) else self._bound(place)
             for place, node in pairs
         ]
         return bounds, any(self._oracle.answer(place).error for place in inner)
 
     def _bound(self, place: Place) -> Exact:
-        value = self._sign * self._oracle.value(place, self._seat)
+        value = self.sign * self._oracle.value(place, self.seat)
         error = self._oracle.answer(place).error
         if not error:
             return value
@@ -172,7 +214,9 @@ class _Draft:
                 if numbers.setdefault(following, len(kept)) == len(kept):
                     kept.append(following)
             moves = {move: numbers[following] for move, following in self._moves[old].items()}
-            rows.append(Row(self._sign * bounds[old], ranks.get(old, 0), moves))
+            if self._chooses(old) and len(results_of(self._nodes[old])) > 1:
+                (self.choices[self._places[old].state],) = moves
+            rows.append(Row(self.sign * bounds[old], ranks.get(old, 0), moves))
         return rows
 
 

@@ -112,7 +112,7 @@ def _openings(found: Findings, title: str) -> _Section:
     what = counted(len(moves), "move" if player else "chance outcome")
     sentences = [f"{what}, for {player or solution.players[0]}: {', '.join(counts)}"]
     ranked = sorted(moves, key=lambda move: (-gains[move], (lengths.get(move) or 0) * gains[move]))
-    largest = max(map(abs, gains.values())) or 1
+    largest = max(max(gains.values()), -min(gains.values())) or 1
     marks = [
         Mark(
             move,

@@ -7,7 +7,7 @@ import zlib
 from bisect import bisect_right
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from pysolve.host.files import mapped, replacing_bytes
 from pysolve.model.errors import InputError, Location
@@ -15,21 +15,23 @@ from pysolve.model.errors import InputError, Location
 VERSION = 1
 # As in PNG, a copy that changes line ends or drops the top bit spoils this.
 MAGIC = b"\x89pysolve tablebase\r\n\x1a\n"
+STRATEGY_MAGIC = b"\x89pysolve strategy\r\n\x1a\n"
 _VERSION = struct.Struct("<H")
 # Of a block: where it starts, its length, its entries and its checksum.
 _BLOCK = struct.Struct("<QIII")
 # Where the index starts, where the description starts, and the checksum of both.
 _TRAILER = struct.Struct("<QQI")
-_START = len(MAGIC) + _VERSION.size
 _MOST_BYTES_IN_A_BLOCK = 2**30
 # A block's first key, its number of entries, and its compressed bytes.
 Block = tuple[bytes, int, bytes]
 
 
-def write_file(path: str | Path, description: dict[str, Any], blocks: Iterable[Block]) -> None:
+def write_file(
+    path: str | Path, description: dict[str, Any], blocks: Iterable[Block], magic: bytes = MAGIC
+) -> None:
     with replacing_bytes(path) as file:
-        file.write(MAGIC + _VERSION.pack(VERSION))
-        index, at = bytearray(), _START
+        file.write(magic + _VERSION.pack(VERSION))
+        index, at = bytearray(), len(magic) + _VERSION.size
         for first, count, content in blocks:
             index += first + _BLOCK.pack(at, len(content), count, zlib.crc32(content))
             at += file.write(content)
@@ -37,35 +39,42 @@ def write_file(path: str | Path, description: dict[str, Any], blocks: Iterable[B
         file.write(tail + _TRAILER.pack(at, at + len(index), zlib.crc32(tail)))
 
 
-def looks_like_a_tablebase(path: str | Path) -> bool:
+def looks_like_a_tablebase(path: str | Path, magic: bytes = MAGIC) -> bool:
     """Also one whose first bytes are slightly damaged, so that it is refused as what it is."""
     if not os.path.isfile(path):
         return False
     try:
         with open(path, "rb") as file:
-            head = file.read(len(MAGIC))
+            head = file.read(len(magic))
     except OSError:
         return False
-    return head[:8] == MAGIC[:8] or MAGIC[8:18] in head
+    other_kind = head != magic and head.startswith(
+        tuple(kind[:17] for kind in {MAGIC, STRATEGY_MAGIC} - {magic})
+    )
+    return not other_kind and (head[:8] == magic[:8] or magic[8:18] in head)
 
 
 class TablebaseFile:
     """Opening reads only the index. A block is checked whenever it is read."""
 
+    noun: ClassVar = "tablebase"
+    magic: ClassVar = MAGIC
+    maker: ClassVar = "`pysolve tablebase`"
+
     def __init__(self, path: str | Path) -> None:
         self.name = str(path)
         content = mapped(path)
-        if content is None or not looks_like_a_tablebase(path):
-            raise InputError("this is not a tablebase", Location(self.name), "`pysolve tablebase` writes one")
-        self._bytes = content
-        if len(content) < _START + _TRAILER.size or content[: len(MAGIC)] != MAGIC:
+        if content is None or not looks_like_a_tablebase(path, self.magic):
+            raise InputError(f"this is not a {self.noun}", Location(self.name), f"{self.maker} writes one")
+        self._bytes, start = content, len(self.magic) + _VERSION.size
+        if len(content) < start + _TRAILER.size or content[: len(self.magic)] != self.magic:
             raise self.damaged("its start is wrong")
-        if (version := _VERSION.unpack_from(content, len(MAGIC))[0]) != VERSION:
-            message = f"this tablebase has version {version}, and this pysolve reads only version {VERSION}"
-            raise InputError(message, Location(self.name), "upgrade pysolve, or make the tablebase again")
+        if (version := _VERSION.unpack_from(content, len(self.magic))[0]) != VERSION:
+            message = f"this {self.noun} has version {version}, and this pysolve reads only version {VERSION}"
+            raise InputError(message, Location(self.name), f"upgrade pysolve, or make the {self.noun} again")
         end = len(content) - _TRAILER.size
         index, described, checksum = _TRAILER.unpack_from(content, end)
-        if not _START <= index <= described <= end or zlib.crc32(content[index:end]) != checksum:
+        if not start <= index <= described <= end or zlib.crc32(content[index:end]) != checksum:
             raise self.damaged("it is cut short, or its index is wrong")
         self._index = content[index:described]
         try:
@@ -79,8 +88,8 @@ class TablebaseFile:
             raise self.damaged("its description cannot be read")
 
     def damaged(self, how: str) -> InputError:
-        hint = "copy it again, or make it again with `pysolve tablebase`"
-        return InputError(f"this tablebase is damaged: {how}", Location(self.name), hint)
+        hint = f"copy it again, or make it again with {self.maker}"
+        return InputError(f"this {self.noun} is damaged: {how}", Location(self.name), hint)
 
     def first_key(self, block: int) -> bytes:
         return self._index[block * self._stride : block * self._stride + self.key_size]

@@ -123,7 +123,7 @@ def test_an_impossible_outcome_is_no_way_out(tmp_path):
 @pytest.mark.parametrize(
     "change, words",
     [
-        (lambda d: d.update(version=2), "has version 2, and pysolve reads version 1"),
+        (lambda d: d.update(version=3), "has version 3, and pysolve reads versions 1 and 2"),
         (lambda d: d.update(version=True), "is not a whole number"),
         (lambda d: d.pop("format"), "not a certificate"),
         (lambda d: d.update(claims=[]), "makes no claim"),

@@ -44,6 +44,9 @@ class Certificate:
             raise NotApplicable(f"this certificate has no strategy for {player}")
         # `verify` reports the strongest claim, so that is the one to play.
         rows = max(claims, key=lambda claim: claim.bound).rows
+        if not rows:
+            # No move does worse than the loss that is claimed.
+            return node.moves[0][0]
         row = rows[0]
         for move in played[len(after) :]:
             if not 0 <= row.moves.get(move, -1) < len(rows):

@@ -3,7 +3,9 @@
 import random
 from fractions import Fraction
 from itertools import accumulate
+from pathlib import Path
 
+from pysolve.api import questions
 from pysolve.api.session import Located, Session
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move
@@ -26,6 +28,7 @@ class Strategy:
         memory: int | str | None,
     ) -> None:
         self._session = session
+        self._start = start
         self._options = options
         self._limits = (timeout, memory)
         with self._session.working(*self._limits):
@@ -49,6 +52,14 @@ class Strategy:
         with self._session.working(*self._limits):
             seat = _chooser(place, player)
             return choose_solver(self._session, self._options).probabilities(place, seat)
+
+    def save(self, path: str | Path, player: str | None = None) -> None:
+        """Keep the moves that get `player` their value from here, for `load_strategy`.
+
+        By default that is every player but one who is lost, and so has nothing to keep.
+        """
+        with self._session.working(*self._limits):
+            questions.strategies.save(self._session, self._start, self._options, path, player)
 
     def __repr__(self) -> str:
         return f"<Strategy for {self._session.name}>"

@@ -9,5 +9,6 @@ from . import proving as proving
 from . import querying as querying
 from . import reporting as reporting
 from . import solving as solving
+from . import strategies as strategies
 from . import tablebases as tablebases
 from . import tracing as tracing
