@@ -1,9 +1,11 @@
 :- module(bridge_compiled,
           [ load_form/2,                % +Text, -Reply
             findings/3,                 % +States, +Length, -Reply
+            tabulated/2,                % +States, -Reply
             table_size/1                % -Entries
           ]).
 :- set_module(base(system)).
+:- use_module('../compiled/retrograde', [solved_positions/2]).
 :- use_module('../compiled/search', [best_line/4, entries/1, state_value/2, use_program/1]).
 :- use_module('../games/tables', [nodes_entered/1]).
 
@@ -34,6 +36,13 @@ finding(State, Length, [Value, Line, Nodes]) :-
     nodes_entered(After),
     Nodes is After - Before,
     best_line(State, Value, Length, Line).
+
+%!  tabulated(+States, -Reply) is det.
+%
+%   Reply is [0, Rows] as solved_positions/2 gives them, or [Code, Path].
+
+tabulated(States, Reply) :-
+    catch(( solved_positions(States, Rows), Reply = [0, Rows] ), stopped(Code, Path), Reply = [Code, Path]).
 
 %!  table_size(-Entries) is det.
 

@@ -1,4 +1,5 @@
 :- use_module('../../prolog/bridge/compiled').
+:- use_module('../../prolog/compiled/retrograde').
 :- use_module('../../prolog/compiled/search').
 :- use_module('../../prolog/compiled/table').
 
@@ -51,6 +52,18 @@ test(findings_end_at_trouble, Code == 3) :-
     load_form(Text, true),
     findings([0, 1], first, Findings),
     Findings = [[Code, _]].
+
+% The first player may wait, or end the game with the second to move, who then gets End.
+test(a_cycle_is_solved, [forall(member(End-Expected, [1-[0, 0, 0], -1-[0, 1, 1]])), Row == Expected]) :-
+    format(string(Text), "top(1). canonical(S, S). ending(S, E) :- ( S >= 2 -> E = ~d ; E = none ).
+                          expand(_, _, -3, [0-0, 0-3]).", [End]),
+    use_program(Text),
+    solved_positions([0], [Row]).
+
+test(tabulating_ends_at_trouble, Reply == [1, [0, 3]]) :-
+    load_form("top(1). canonical(S, S). ending(S, E) :- ( S >= 2 -> E = trouble(1) ; E = none ).
+               expand(_, _, -3, [0-3]).", true),
+    tabulated([0], Reply).
 
 % These keys agree in their low 54 bits, and are enough to make the table grow.
 test(keys_are_never_confused, Count-Unknown == 3000-0) :-

@@ -1,12 +1,13 @@
 """The plain successor form: every move and every ending, with nothing pruned, ordered or looked ahead."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pysolve.language.tree import Game
 
 from . import bitboards, numbers
 from .blame import blaming_the_largest, refuse_chance_and_views
+from .chance import as_moves
 from .compiler import MAX_STEPS
 from .dag import Graph, Node, Term, Unsupported, require_words
 from .execution import Execution
@@ -36,16 +37,34 @@ def plain_form(
 ) -> PlainForm:
     """Raises Unsupported. For `counting`, payoffs need not cancel, and the only symmetries are those that
     are declared."""
-    if (count := len(game.players.members)) > 2:
-        raise Unsupported(f"it has {count} players, not one or two")
+    _require_two_at_most(game)
     refuse_chance_and_views(game)
     with blaming_the_largest(graph := Graph(steps)):
         return _Plain(game, graph).form(trust_symmetry, counting)
 
 
+def chance_forms(game: Game, *, steps: int = MAX_STEPS) -> tuple[PlainForm, PlainForm]:
+    """The players' moves, and chance's equally likely outcomes, over the same keys and with no symmetry."""
+    _require_two_at_most(game)
+    deciding = replace(game, chances=())
+    refuse_chance_and_views(deciding)
+    rolling = replace(deciding, moves=as_moves(game), stuck="draws")
+    with blaming_the_largest(graph := Graph(steps)):
+        layout = Layout(game)
+        moves, outcomes = (
+            _Plain(each, graph, layout).form(False, False, False) for each in (deciding, rolling)
+        )
+    return moves, outcomes
+
+
+def _require_two_at_most(game: Game) -> None:
+    if (count := len(game.players.members)) > 2:
+        raise Unsupported(f"it has {count} players, not one or two")
+
+
 class _Plain:
-    def __init__(self, game: Game, graph: Graph) -> None:
-        self._game, self._layout = game, Layout(game)
+    def __init__(self, game: Game, graph: Graph, layout: Layout | None = None) -> None:
+        self._game, self._layout = game, layout or Layout(game)
         registers = self._registers = Registers(graph, self._layout)
         self._key = tuple(graph.variable(0, bitboards.ones(width)) for width in self._layout.word_widths)
         unpacked = self._layout.unpack(self._key)
@@ -54,13 +73,13 @@ class _Plain:
         run.seats = len(game.players.members)
         self._turns = [Turn(game, player, registers, run) for player in range(run.seats)]
 
-    def form(self, trust_symmetry: bool, counting: bool) -> PlainForm:
+    def form(self, trust_symmetry: bool, counting: bool, guessing: bool = True) -> PlainForm:
         game, turns = self._game, self._turns
         top = max(turn.endings.top for turn in turns)
         if top > _HIGHEST_VALUE:
             raise Unsupported("its payoffs may need more than 62 bits")
         declared = declared_actions(game) if trust_symmetry else []
-        guessed = [] if counting else guessed_actions(game, self._layout)
+        guessed = [] if counting or not guessing else guessed_actions(game, self._layout)
         # A declared symmetry that can be proved need not be trusted.
         proved, _ = group_of(
             game, turns, self._registers, self._key, [], [] if counting else declared + guessed

@@ -38,8 +38,9 @@ class _Thread:
         return f"{self.best}, {self.moves}"
 
 
-def program_text(program: Program) -> str:
-    return _Writer(program).text()
+def program_text(program: Program, endings: Sequence[Block] = ()) -> str:
+    """With the `endings` of a plain form, the clauses also serve prolog/compiled/retrograde.pl."""
+    return _Writer(program).text(endings)
 
 
 class _Writer:
@@ -51,7 +52,7 @@ class _Writer:
         self._formulas = Formulas((), self._helpers)
         self._state = name(program.key[0]) if len(program.key) == 1 else "State"
 
-    def text(self) -> str:
+    def text(self, endings: Sequence[Block]) -> str:
         header = [
             ":- set_module(base(system)).",
             ":- style_check(-singleton), style_check(-no_effect).",
@@ -59,6 +60,7 @@ class _Writer:
         ]
         main = [self._canonical(), self._hopeless(), self._expand()]
         main += [self._shared(player) for player in (0, 1) if self._program.shared[player]]
+        main += [self._ending(endings)] if endings else []
         return "\n".join([*header, *main, *self._clauses, *self._helpers.clauses, ""])
 
     def _split(self) -> list[str]:
@@ -102,6 +104,27 @@ class _Writer:
             goals.append(Formulas([hope], self._helpers).test(hope, set(self._program.key), goals))
             arms.append(", ".join(goals))
         return _clause(f"hopeless({self._state}, Player)", [f"( Player == 0 -> {arms[0]}\n    ; {arms[1]} )"])
+
+    def _ending(self, endings: Sequence[Block]) -> str:
+        arms = []
+        for steps in endings:
+            self._formulas = Formulas((term for step in steps for term in terms_of(step)), self._helpers)
+            arms.append(self._first_ending(steps, set(self._program.key)))
+        either = f"( {name(self._program.key[0])} /\\ 1 =:= 0 -> {arms[0]}\n    ; {arms[1]} )"
+        return _clause(f"ending({self._state}, End)", [*self._split(), either])
+
+    def _first_ending(self, steps: Block, known: set[Node]) -> str:
+        if not steps:
+            return "End = none"
+        step, goals, then = steps[0], list[str](), list[str]()
+        assert isinstance(step, Fail | Settle)
+        test = self._formulas.test(step.condition, known, goals)
+        if isinstance(step, Fail):
+            then.append(f"End = trouble({step.trouble:d})")
+        else:
+            then.append(f"End is {self._formulas.expression(step.value, set(known), then)}")
+        otherwise = self._first_ending(steps[1:], set(known))
+        return ", ".join([*goals, f"( {test} -> {', '.join(then)}\n    ; {otherwise} )"])
 
     def _expand(self) -> str:
         program, nothing = self._program, -self._program.top - 2
