@@ -171,6 +171,14 @@ def test_a_faulty_strategy_is_named(tmp_path, name, text):
     assert mark.mistakes == [name] and mark.score < 7, mark.feedback
 
 
+@pytest.mark.parametrize(("move", "explained"), [("take(3)", True), ("take(pow(3,1))", False)])
+def test_an_illegal_move_in_the_games_own_words_gets_the_reason(tmp_path, move, explained):
+    game = "initial(2).\nmove(N, take(K), M) :- between(1, 3, K),\nK =< N, M is N - K."
+    mark = about(tmp_path, "strategy", game, f"choose(_, {move}).")
+    assert mark.mistakes == ["illegal_move"]
+    assert ("In the rules" in mark.feedback) == explained == ("line 3: `3=<2` fails" in mark.feedback)
+
+
 def test_the_losing_move_is_shown(tmp_path):
     mark = marked(tmp_path, NIM, "choose([3, 5, 7], take(1, 3)).\n" + sample("strategy/starter.pl"))
     assert "At the start: you play take(1,3), which loses, but take(1,1) wins." in mark.feedback

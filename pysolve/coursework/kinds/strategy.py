@@ -1,10 +1,12 @@
 """A strategy is asked for its move wherever some replies lead, and the game that is left is solved."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from pysolve.api.loading import open_source
 from pysolve.api.play.views import PrologView, written
+from pysolve.api.reasons import why_illegal
 from pysolve.coursework.assignment import Assignment
 from pysolve.coursework.confinement import Stopped
 from pysolve.coursework.kinds.main_file import mark_main_file
@@ -100,7 +102,7 @@ class Judge:
                 raise LimitReached(message, hint="raise positions in the assignment")
             node = place.node()
             if isinstance(node, Turn) and node.player == seat:
-                chosen = self._choice(runner, place, [move for move, _ in node.moves])
+                chosen = self._choice(runner, place, [move for move, _ in node.moves], not play.refusals)
                 if not isinstance(chosen, Move):
                     play.refusals[index] = chosen
                     play.nodes.append(End((0,) * len(self.rules.players)))
@@ -114,14 +116,30 @@ class Judge:
             play.nodes.append(node)
         return play
 
-    def _choice(self, runner: Runner, place: Place, legal: Sequence[Move]) -> Move | tuple[str, str]:
+    def _choice(
+        self, runner: Runner, place: Place, legal: Sequence[Move], shown: bool
+    ) -> Move | tuple[str, str]:
+        """`shown` is whether a refusal here would be the one in the feedback."""
         prolog = isinstance(runner, PrologRunner)
         reply = runner.ask("choose", *([["position", place.state]] if prolog else self.view.seen(place)))
         if (given := reply.get("move")) is None:
             return "no_move", reply.get("error", "choose returned None")
         move = find_move(given, legal) if prolog else self.view.move_meant(given, place, legal)
+        if move:
+            return move
         illegal = f"you play {written(given)}, but the legal moves are {describe_play(legal)}"
-        return move or ("illegal_move", illegal)
+        reason = self._why_illegal(place, written(given), legal) if shown else None
+        return "illegal_move", f"{illegal}. In the rules, {reason}" if reason else illegal
+
+    def _why_illegal(self, place: Place, typed: str, legal: Sequence[Move]) -> str | None:
+        """The rules run unconfined and may call or evaluate a move, so it must be in their own words."""
+        known = " ".join([*legal, *(move for move, _ in successors(self.start.node()))])
+        words = set(re.findall(r"\w+", known))
+        if re.fullmatch(r"[\w(),\[\] -]{1,200}", typed) and all(
+            word in words or re.fullmatch(r"[0-9]{1,4}", word) for word in re.findall(r"\w+", typed)
+        ):
+            return why_illegal(self._own(place), typed)
+        return None
 
     def _own(self, place: Place) -> Place:
         """The place in the game's own form, which is the one that its solver expects."""
