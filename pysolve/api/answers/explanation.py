@@ -1,5 +1,6 @@
 """An argument that can show itself: in words, as data, and as a picture."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,8 @@ MAX_DRAWN = 150
 class Explanation:
     """What `explain` returns."""
 
-    def __init__(self, argument: Argument) -> None:
-        self._argument = argument
+    def __init__(self, argument: Argument, notes: Sequence[str] = ()) -> None:
+        self._argument, self._notes = argument, list(notes)
 
     @property
     def refutation(self) -> Move | None:
@@ -63,13 +64,14 @@ class Explanation:
             "moves_to_end": self.moves_to_end,
             "distance": self.distance,
             "assumes": list(argument.assumes),
+            "notes": self._notes,
             "depth": argument.depth,
             "proof": _step_json(argument.root),
             "text": str(self),
         }
 
     def __str__(self) -> str:
-        return in_words(self._argument)
+        return "\n".join([in_words(self._argument), *self._notes])
 
     __repr__ = __str__
 
@@ -86,7 +88,11 @@ class Explanation:
             if missing := len(step.steps) + step.omitted - len(shown):
                 item.footnote = f"{missing:,} not drawn"
             folded |= len(shown) < len(step.steps)
-        caption = [*conclusions(argument), *[f"At most {MAX_DRAWN} positions are drawn."] * folded]
+        caption = [
+            *conclusions(argument),
+            *self._notes,
+            *[f"At most {MAX_DRAWN} positions are drawn."] * folded,
+        ]
         return Picture(drawn[0][1], title=headline(argument), caption=caption)
 
     def _item(self, step: Step, bold: bool = False) -> Item:

@@ -22,4 +22,4 @@ def explain(
     if asked is not None and asked.parent is not place:
         hint = "--after makes the moves that come before it"
         raise InputError(f"--why-not takes one move, not {why_not!r}", hint=hint)
-    return Explanation(argue(place, solver, depth, asked))
+    return Explanation(argue(place, solver, depth, asked), session.defaults)

@@ -15,8 +15,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with opened(args) as position:
         _, proved = prove(position._session, position._place, args.output, args.player, args.engine)
+        notes = position._session.defaults
     if args.json:
-        print_json(proved.to_json() | {"output": args.output})
+        print_json(proved.to_json() | {"output": args.output, "notes": notes})
     else:
-        say(f"{proved}\nwrote {args.output}")
+        say("\n".join([str(proved), *notes, f"wrote {args.output}"]))
     return ANSWERED
