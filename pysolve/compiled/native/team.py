@@ -1,6 +1,6 @@
 """Threads that run one test on one table, in slices between which Python checks the limits.
 
-The clock sizes the slices, and changes nothing else. Whatever bears on the course of a search, such as the
+Time sizes the slices, and changes nothing else. Whatever bears on the course of a search, such as the
 growth of the table, happens after a fixed amount of fuel. So with one thread a search repeats exactly.
 """
 
@@ -112,9 +112,10 @@ class Team:
             for machine in machines:
                 machine.search.fuel, machine.table.shared, machine.table.used = fuel, len(machines) > 1, 0
             searches[0].signals[search.HALT] = 0
-            before, started = sum(each.nodes for each in searches), time.monotonic()
+            # By processor time, as on a busy machine the clock would shrink the slices to nothing.
+            before, started = sum(each.nodes for each in searches), time.process_time()
             statuses = list(each(self._run, searches))
-            seconds = time.monotonic() - started
+            seconds = (time.process_time() - started) / len(machines)
             if seconds > SLICE_SECONDS:
                 self._slice = max(_LEAST_FUEL, fuel * 3 // 4)
             elif fuel == self._slice and any(each.fuel <= 0 for each in searches):
