@@ -7,7 +7,7 @@ from pysolve.model.definition import Setup
 from pysolve.model.errors import InputError, NotApplicable, did_you_mean
 from pysolve.model.moves import Move, find_move, notation, split_terms
 from pysolve.model.place import Place
-from pysolve.model.rules import Turn, successors
+from pysolve.model.rules import Rules, Turn, successors
 from pysolve.model.terms import Term
 
 _LISTED_MOVES = 30
@@ -62,3 +62,15 @@ def _step(place: Place, typed: str) -> Place:
     if retype := retyping_hint(typed):
         hint = f"{retype}\nhint: {hint}"
     raise InputError(f"{typed} is not a legal move{because(place, typed)}", hint=hint, moves=place.played())
+
+
+def moved(place: Place, rules: Rules) -> Place:
+    """The same play under rules that have the same states."""
+    steps = []
+    while place.parent is not None:
+        steps.append(place)
+        place = place.parent
+    place = Place(rules, place.state)
+    for step in reversed(steps):
+        place = Place(rules, step.state, place, step.move)
+    return place

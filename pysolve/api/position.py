@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pysolve.api import questions
 from pysolve.api.answers.result import Result
 from pysolve.api.answers.strategy import Strategy
-from pysolve.api.moving import after, set_up
+from pysolve.api.moving import after, moved, set_up
 from pysolve.api.session import Session
 from pysolve.model.definition import Setup
 from pysolve.model.errors import describe_play
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from pysolve.api.answers.reports import CheckReport
     from pysolve.api.answers.tablebase import TablebaseResult
     from pysolve.api.answers.tracing import Trace
+    from pysolve.api.estimates import Given
     from pysolve.api.play.responding import BestResponse, Policy
     from pysolve.api.questions.counting import Sizes
     from pysolve.hidden.table import Table
@@ -80,15 +81,20 @@ class Position:
         return self._at(after(self._place, moves))
 
     def solve(
-        self, *, timeout: float | None = None, memory: int | str | None = None, **keywords: Any
+        self,
+        *,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+        estimate: "Given | None" = None,
+        **keywords: Any,
     ) -> Result:
         """Each player's value, a best move and best play. Keywords mirror the command's options.
 
-        When a limit is reached, the status is `unknown` and `reason` says which.
+        When a limit is reached, the status is `unknown` and `reason` says which. `estimate`, a function or a
+        file, stands in for the rules' own in a limited search.
         """
-        return questions.solving.solve(
-            self._session, self._place, self._session.options(**keywords), timeout, memory
-        )
+        session, place = self._under(estimate, keywords)
+        return questions.solving.solve(session, place, session.options(**keywords), timeout, memory)
 
     def strategy(
         self, *, timeout: float | None = None, memory: int | str | None = None, **keywords: Any
@@ -139,16 +145,16 @@ class Position:
         compare: bool = False,
         timeout: float | None = None,
         memory: int | str | None = None,
+        estimate: "Given | None" = None,
         **keywords: Any,
     ) -> "Trace":
         """Each step of alpha-beta, minimax or maxn. Other keywords are those of `solve`.
 
         At most `fold` nodes are printed or drawn. `compare` also counts the work under other move orders.
         """
-        with self._session.working(timeout, memory):
-            return questions.tracing.trace(
-                self._session, self._place, self._session.options(**keywords), fold, compare
-            )
+        session, place = self._under(estimate, keywords, always=compare)
+        with session.working(timeout, memory):
+            return questions.tracing.trace(session, place, session.options(**keywords), fold, compare)
 
     def play(
         self,
@@ -158,18 +164,17 @@ class Position:
         say: Callable[[str], object] = print,
         timeout: float | None = None,
         memory: int | str | None = None,
+        estimate: "Given | None" = None,
         **keywords: Any,
     ) -> "Position":
         """Play these sides, or else the one to move, against the solver. Returns where play stopped.
 
         `ask` stands in for `input`. The limits apply to each move, and other keywords are those of `solve`.
         """
-        options, limits = self._session.options(**keywords), (timeout, memory)
-        return self._at(
-            questions.playing.play(
-                self._session, self._place, sides, options, limits, seed, ask or input, say
-            )
-        )
+        session, place = self._under(estimate, keywords, always=True)
+        options, limits = session.options(**keywords), (timeout, memory)
+        last = questions.playing.play(session, place, sides, options, limits, seed, ask or input, say)
+        return self._at(last if estimate is None else moved(last, self._session.rules))
 
     def best_response(
         self,
@@ -339,6 +344,15 @@ class Position:
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(str(self))
+
+    def _under(
+        self, estimate: "Given | None", keywords: Mapping[str, Any], *, always: bool = False
+    ) -> tuple[Session, Place]:
+        if estimate is None:
+            return self._session, self._place
+        from pysolve.api.estimates import estimated
+
+        return estimated(self._session, self._place, estimate, keywords, always=always)
 
     def _at(self, place: Place) -> "Position":
         return Position(self._session, place)

@@ -41,6 +41,11 @@ def add_engine(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_estimate(parser: argparse.ArgumentParser) -> None:
+    about = "a .py or .pl file whose estimate stands in for the rules' own"
+    parser.add_argument("--estimate", metavar="FILE", help=about)
+
+
 def add_jobs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", type=int, metavar="N", help="use N cores (default: all of them)")
 

@@ -6,6 +6,7 @@ from random import Random
 from pysolve.coursework import faulty_searches
 from pysolve.coursework.assignment import Assignment
 from pysolve.coursework.faulty_searches import Style
+from pysolve.coursework.game_trees import cases_from_game
 from pysolve.coursework.trees import OPPONENT, Case, Tree, random_odds, size
 from pysolve.coursework.verdicts import Answer, Key, key_for
 
@@ -29,7 +30,10 @@ def make_suite(assignment: Assignment) -> Suite:
         assignment.algorithm, depth_limit=assignment.depth_limit, extra_turns=assignment.extra_turns
     )
     grower = _Grower(assignment)
-    keys = [key_for(grower.case(), prunes, assignment.cutoff) for _ in range(assignment.trees)]
+    cases = (
+        cases_from_game(assignment) if assignment.game else [grower.case() for _ in range(assignment.trees)]
+    )
+    keys = [key_for(case, prunes, assignment.cutoff) for case in cases]
     styles = faulty_searches.COMMON_STYLES if prunes else [faulty_searches.MINIMAX]
     wanted: list[tuple[Style, tuple[str, ...]]] = [(style, (fault,)) for style in styles for fault in faults]
     if prunes:

@@ -5,7 +5,7 @@ from math import log10
 
 import pytest
 from command_line import EXAMPLES
-from coursework_tools import ASSIGNMENTS, marked, write
+from coursework_tools import ASSIGNMENTS, marked, sample, write
 
 import pysolve
 from pysolve.coursework.matches import tournament
@@ -147,3 +147,13 @@ def test_the_example_assignment_ranks_its_answers():
         mark.student: mark.score for mark in pysolve.grade(folder / "assignment.toml", folder / "answers")
     }
     assert scores["model"] == scores["model_python"] == 10 > scores["first_move"] > scores["empty_pit"]
+
+
+@pytest.mark.slow
+def test_a_search_is_graded_on_a_real_game(tmp_path):
+    task = 'kind = "search"\ngame = "kalah.game"\ntrees = 20\n'
+    with pytest.raises(pysolve.NotApplicable, match="twice in a row"):
+        marked(tmp_path, task, sample("search/answers/model_python.py"))
+    task += "extra_turns = true\n"
+    assert marked(tmp_path, task, sample("search/answers/model_python.py")).score == 10
+    assert marked(tmp_path, task, sample("search/answers/never_prunes.py")).mistakes == ["never_prunes"]

@@ -36,6 +36,9 @@ _NO_MOVE = "missing"
 class Judge:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
+        if assignment.game:
+            # A game that does not suit is refused before anyone is graded.
+            self.suite = make_suite(assignment)
 
     @cached_property
     def suite(self) -> Suite:

@@ -31,8 +31,9 @@ from pysolve.model.moves import Move
 from pysolve.model.source import Source
 
 MAX_GAMES = 10**6
-# A task has up to so many entrants on each side, so that a process serves for several pairs.
-_WIDEST_BLOCK = 4
+# A task is a square of the cross table, so that a process serves for several pairs.
+_WIDEST_BLOCK = 6
+_GAMES_IN_A_TASK = 72
 _GAMES_AT_A_TIME = 10
 
 
@@ -120,7 +121,8 @@ def _check_numbers(think: object, **whole: tuple[object, int]) -> None:
 
 def _schedule(field: Sequence[Entrant], games: int) -> list[list[_Fixture]]:
     """The tasks. They do not depend on the number of cores, so neither does what a player remembers."""
-    width = max(1, min(_WIDEST_BLOCK, len(field) // 6))
+    fitting = math.isqrt(_GAMES_IN_A_TASK // min(games, _GAMES_AT_A_TIME))
+    width = max(1, min(_WIDEST_BLOCK, fitting, len(field) // 6))
     tasks = defaultdict(list)
     for (i, first), (j, second) in combinations(enumerate(field), 2):
         for low in range(1, games + 1, _GAMES_AT_A_TIME):

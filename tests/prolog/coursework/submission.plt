@@ -27,7 +27,7 @@ test(a_search_reports_the_leaves_it_read, Answer == object([read-[l], move-"left
     search([["s", "max", 0, [[left, null, "l"], [right, null, "r"]]], ["l", "min", 3, []], ["r", "min", 5, []]],
            null, Answer).
 
-test(what_was_supplied_is_not_the_students, Names == ["greedy"]) :- defined(3, Names).
+test(what_was_supplied_is_not_the_students, Names == ["estimate", "greedy"]) :- defined(3, Names).
 test(no_such_entry, Defined == false) :- enter_by("choose", 3, Defined).
 
 test(a_choice, Answer == object([move-"take(2)"])) :- enter_by("choose", 2, true), choose(["position", "0-heap(2)"], Answer).
