@@ -1,5 +1,7 @@
 """A derivation as an inference tree in LaTeX. It needs no package, and takes any number of premises."""
 
+from collections.abc import Sequence
+
 from pysolve.model.derivation import Step, unfolded
 from pysolve.render.derivations import place
 from pysolve.render.picture import VERSION, printable
@@ -28,7 +30,7 @@ _CLOSING = r"""}
 """
 
 
-def document(root: Step, main: str) -> str:
+def document(root: Step, main: str, notes: Sequence[str] = ()) -> str:
     """A whole document, on a page of the tree's size. A tree that TeX could not measure is folded further."""
     room = sum(1 for _ in root.walk())
     while room > 1 and (
@@ -36,7 +38,11 @@ def document(root: Step, main: str) -> str:
     ):
         room = room * 3 // 4
         root = unfolded(root, room)
-    return f"% {VERSION}\n{_PREAMBLE}{_tree(root, main, 0)}%\n{_CLOSING}"
+    tree = _tree(root, main, 0)
+    if notes:
+        lines = "".join(f"\n\\hbox{{\\strut\\footnotesize {escape(printable(note))}}}%" for note in notes)
+        tree = f"\\vbox{{\\hbox{{%\n{tree}}}\\medskip{lines}\n}}"
+    return f"% {VERSION}\n{_PREAMBLE}{tree}%\n{_CLOSING}"
 
 
 def _tree(step: Step, main: str, depth: int) -> str:

@@ -63,6 +63,12 @@ def test_a_proof_says_when_its_ending_is_a_default(command, stuck, tmp_path):
     assert any("whoever cannot move loses" in note for note in answer["notes"]) == (not stuck)
 
 
+def test_a_drawn_proof_says_so_too():
+    with pysolve.loads("initial(1). move(1, 0).", "prolog") as game:
+        derivation = game.why()
+    assert all("whoever" in derivation.draw(format) for format in ("tex", "svg", "html"))
+
+
 def test_a_state_may_hold_an_atom_that_is_hard_to_quote():
     with pysolve.loads("initial('a·'). move('a·', go, '·b'). move('·b', go, 'a℘').", "prolog") as game:
         assert game.solve(engine="python").outcome == "loss"

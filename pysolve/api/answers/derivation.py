@@ -41,7 +41,7 @@ class Derivation:
             return self._page(whole=True)
         root = self._shown(_DRAWN)
         if format == "tex" and not self._sld:
-            return inference.document(root, self._source.name)
+            return inference.document(root, self._source.name, self._notes)
         picture = derivations.picture(root, self._source.name, self._sld)
         picture.title, picture.caption = self._headline, self._remarks(root)
         return draw(picture, format)
