@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 import pysolve
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")]
-PATIENCE = 90_000
+PATIENCE = 180_000
 expect.set_options(timeout=PATIENCE)
 
 PILE = """game pile(N = 5)

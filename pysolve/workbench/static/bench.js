@@ -57,7 +57,7 @@ export class Workbench {
   open(/** @type {Rules} */ rules, /** @type {string[]} */ moves, trusted = true, step = moves.length) {
     const text = this.#editor.replace(rules.text, formatOf(rules));
     byId("name").value = rules.name;
-    for (const id of ["parameters", "checked", "said"]) byId(id).replaceChildren();
+    for (const id of ["parameters", "said"]) byId(id).replaceChildren();
     this.#changed({ rules: { ...rules, text }, moves, step, trusted });
     this.#drawParameters({});
   }
@@ -158,7 +158,12 @@ export class Workbench {
     byId("consent").hidden = this.#work.trusted;
     byId("faults").replaceChildren();
     this.#drawPlayed();
-    this.#setStale(!this.#work.trusted);
+    this.#play.forget();
+    // What was said of other rules must not seem to be about these.
+    if (change.rules) {
+      this.#setStale(true);
+      byId("checked").replaceChildren();
+    }
     if (!this.#work.trusted) byId("status").textContent = "Waiting for you to agree";
     clearTimeout(this.#pending);
     this.#pending = window.setTimeout(() => this.#load(how), pause);
@@ -178,6 +183,7 @@ export class Workbench {
     if (!position) return;
     if (how === "back" && this.#work.step && this.#play.isSolvers(position)) return this.undo();
     this.#position = position;
+    this.#setStale(false);
     this.#editor.mark([]);
     this.#drawParameters(position.parameters);
     for (const message of position.warnings) this.say({ message }, "warning");

@@ -47,6 +47,14 @@ export class Play {
     else if (byId("hints").checked) await this.#solve(QUICK_SECONDS);
   }
 
+  /** The position on show is no longer the current one, so nothing is claimed of it or played from it. */
+  forget() {
+    this.#values = null;
+    this.#draw();
+    this.#position = null;
+    byId("solve").hidden = true;
+  }
+
   /** Whose move an undo should go back past. */
   isSolvers(/** @type {Position} */ position) {
     return (
@@ -85,7 +93,6 @@ export class Play {
   #play(/** @type {string} */ move) {
     const { moves, step } = this.#bench.work();
     byId("said").textContent = "";
-    this.#position = null;
     this.#bench.go(moves[step] === move ? moves : [...moves.slice(0, step), move], step + 1);
   }
 
@@ -93,7 +100,6 @@ export class Play {
     const position = this.#position;
     if (!position) return;
     const verdicts = this.#values?.moves ?? {};
-    // A second click must not land on the position that the first has left.
     const play = (/** @type {string} */ move) => position === this.#position && this.#play(move);
     byId("verdict").textContent = this.#values?.summary ?? "";
     byId("work").textContent = this.#values?.work ?? "";
