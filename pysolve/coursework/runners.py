@@ -152,7 +152,11 @@ class PythonRunner:
         while True:
             with self.process.turn() as budget:
                 self.process.send(json.dumps(message, default=fraction_to_json).encode(), budget)
-                kind, reply = read_message(self.process.receive(budget))
+                try:
+                    kind, reply = read_message(self.process.receive(budget))
+                except (TypeError, ValueError, ArithmeticError, RecursionError):
+                    self.stop()
+                    raise Stopped("its answer could not be read") from None
                 if kind == "memory":
                     raise budget.out_of_memory()
             if kind == "ok" or self._oracle is None:

@@ -1,10 +1,11 @@
 """Matches: the players, the referee's fairness, the results, and a tournament that is interrupted."""
 
 import json
+import time
 from math import log10
 
 import pytest
-from command_line import EXAMPLES
+from command_line import EXAMPLES, ROOT
 from coursework_tools import ASSIGNMENTS, marked, sample, write
 
 import pysolve
@@ -50,6 +51,7 @@ FAULTS = {
     "def choose(s):\n    while True: pass": "time limit of 0.05 s",
     "import os\ndef choose(s):\n    os._exit(0)": "ended its own process",
     "def estimate(s, p):\n    return None": "None, which is not a number",
+    "def choose(s):\n    return {'/': [1, 0]}": "it played {'/': [1, 0]}",
     "def chose(s): pass": "neither choose nor estimate",
 }
 
@@ -80,6 +82,31 @@ def test_both_seats_get_the_same_opening_and_dice():
     games = pysolve.match("pig.game", "random", "greedy", params={"GOAL": 15}, games=2).games
     dice = [[move for move in game.moves if move[-1] == ")"] for game in games]
     assert all(dice) and all(a == b for a, b in zip(*dice, strict=False))
+
+
+def test_a_function_forfeits_too(nim):
+    def crashes(position):
+        raise ValueError("no")
+
+    def slow(position):
+        end = time.thread_time() + 0.08
+        while time.thread_time() < end:
+            pass
+        return position.moves()[0]
+
+    games = pysolve.match(nim, crashes, slow, games=2, think=0.01).games
+    assert [game.reason for game in games] == [
+        "crashes forfeits, as ValueError: no",
+        "slow forfeits, as it passed the time limit of 0.01 s for a move",
+    ]
+
+
+def test_saved_games_are_read(nim, tmp_path, monkeypatch):
+    saved = ROOT / "tests/released/unfinished-match-1.json"
+    copy = write(tmp_path, "saved.json", saved.read_text())
+    monkeypatch.setattr(tournament.Notebook, "_file", lambda *_: copy)
+    (game,) = pysolve.match(nim, "random", "greedy", games=1, output=tmp_path / "out").games
+    assert (game.moves, game.winner) == (["take(3)"] * 3, "random")
 
 
 def test_intervals_and_ratings():

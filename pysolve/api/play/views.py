@@ -44,6 +44,7 @@ class PrologView(View):
     def __init__(self, rules: PrologRules) -> None:
         self._rules = rules
         self._given: dict[str, Any] = {}
+        self._offered: set[str] = set()
 
     def seen(self, place: Place) -> tuple[str, Any]:
         position = place.state_in(self._rules)
@@ -52,15 +53,16 @@ class PrologView(View):
         return position, self._given[position]
 
     def about(self, position: Any) -> list[Any] | None:
-        if not isinstance(position, str):
+        if not isinstance(position, str) or not (position in self._given or position in self._offered):
             return None
         player, ending, moves = self._rules.worker.call("states", "about", position)
         results = [[plain(move), odds, plain(state), after] for move, odds, state, after in moves]
+        self._offered.update(after for *_, after in results)
         return [player and plain(player), ending and plain(ending), results]
 
     def new_game(self) -> None:
-        if len(self._given) > _KEPT_STATES:
-            self._given = {}
+        if len(self._given) + len(self._offered) > _KEPT_STATES:
+            self._given, self._offered = {}, set()
 
 
 class _OwnView(View):

@@ -3,7 +3,8 @@
 import random
 import reprlib
 from collections.abc import Sequence
-from numbers import Real
+from fractions import Fraction
+from numbers import Integral, Real
 from typing import Any
 
 from pysolve.coursework.hosts.loading import Unusable, attempt, load_module
@@ -31,7 +32,7 @@ class Host:
     def choose(self, position: Any, state: Any, seat: int, seconds: float) -> dict[str, Any]:
         self._game._begin_turn(seat, seconds)
         given = [self._game] * self._wants_game + [self._game._meet(state, position)]
-        return attempt(lambda: {"move": self._function(*given)})
+        return attempt(lambda: {"move": _sendable(self._function(*given))})
 
     def estimate(self, position: Any, state: Any, seat: int) -> dict[str, Any]:
         def answer() -> dict[str, Any]:
@@ -40,3 +41,12 @@ class Host:
             return {"value": float(value) if isinstance(value, Real) else reprlib.repr(value)}
 
         return attempt(answer)
+
+
+def _sendable(move: Any) -> Any:
+    """Whatever cannot be a move goes as text, so that the forfeit can quote it."""
+    if isinstance(move, list | tuple):
+        return list(map(_sendable, move))
+    if move is None or isinstance(move, str | bool | Fraction):
+        return move
+    return int(str(move)) if isinstance(move, Integral) else reprlib.repr(move)

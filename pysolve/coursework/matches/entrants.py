@@ -256,8 +256,10 @@ class _Function(_UsersPlayer):
             with limited(think * CLOCK_FACTOR + 5):
                 yield
         except LimitReached:
-            if budget().seconds_left() <= 0 or self._spent <= think:
+            if budget().seconds_left() <= 0:
                 raise
-            raise late from None
+            raise (
+                late if self._spent > think else Stopped("it waited too long, or filled the memory")
+            ) from None
         if self._spent > think + _GRACE:
             raise late

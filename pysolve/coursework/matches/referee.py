@@ -96,6 +96,8 @@ class Referee:
                 try:
                     place = players[node.player % 2].choose(place, node)
                 except Stopped as reason:
+                    # A limit of the whole tournament's is no player's fault.
+                    budget().tick(0)
                     return self._forfeited(record, place, node, reason)
             record.moves.append(str(place.move))
         first, second = max(node.payoffs[::2]), max(node.payoffs[1::2])
