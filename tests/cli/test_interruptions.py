@@ -14,11 +14,13 @@ from command_line import COMMAND, EXAMPLES
 from small_tasks import is_running, wait_until
 
 FILES = {
-    "endless.pl": "initial(a).\nmove(a, go, b) :- open(started, write, _), repeat, fail.\n",
+    # It is past what loading tries of it before it says that it has started.
+    "endless.pl": "initial(a).\n"
+    "move(a, go, b) :- between(1, inf, N), N =:= 300000, open(started, write, _), fail.\n",
     "any.proof": '{"format": "pysolve-certificate", "version": 1, "game": "", "after": [], "players":'
     '["first", "second"], "claims": [{"player": "first", "gets": "at least", "rows": [["0", 0, {}]]}]}',
     "slow/ann.py": "def alphabeta(state):\n    while True:\n        pass\n",
-    **dict.fromkeys(["old.proof", "old.svg", "old.html", "old.csv", "old.efg", "old.pl", "old.json"], "old"),
+    **dict.fromkeys(["old.proof", "old.svg", "old.html", "old.csv", "old.efg", "old.pl"], "old"),
 }
 # Enough for Python to have started and be at work.
 BUSY_SECONDS = 0.9
@@ -93,7 +95,7 @@ def ending(command, folder, workers=()):
         "export endless.pl -o old.efg",
         "query endless.pl move(a,_,_)",
         "exercise --count 2000 -o sheets",
-        "grade search/assignment.toml slow --gradescope old.json",
+        "grade search/assignment.toml slow --gradescope results.json",
     ],
 )
 def test_ctrl_c(line, folder):

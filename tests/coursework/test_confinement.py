@@ -21,7 +21,7 @@ TASK = 'kind = "search"\ntrees = 5\nalgorithm = "minimax"\ntimeout = 1\nmemory =
         ("def minimax(game, state):\n    while True: print('x' * 9999)", "wrote more than the limit"),
         ("import os\ndef minimax(game, state):\n    os._exit(0)", "ended its own process"),
         ("def minimax(game, state):\n    return minimax(game, state)", "answer.py:2: RecursionError"),
-        ("def minimax(game, state):\n    return 3", "returned 3, and not the pair"),
+        ("def minimax(game, state):\n    return 3", "Only the value is given"),
         ("def minimax(game, state)\n    pass", "answer.py:1: syntax error"),
     ],
 )
