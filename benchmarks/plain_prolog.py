@@ -4,6 +4,8 @@ Run as `python -m benchmarks.plain_prolog`.
 """
 
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pysolve
 from benchmarks.timing import best_of, peer, solve, table
@@ -16,6 +18,15 @@ def bytes_an_entry():
         before = resident_bytes(worker.pid)
         assert game.solve().outcome == "draw"
         return (resident_bytes(worker.pid) - before) / worker.call("solve", "table_size")
+
+
+def from_the_left():
+    text = (Path(__file__).parents[1] / "examples" / "connect_four.pl").read_text(encoding="utf-8")
+    assert "[3, 2, 4, 1, 5]" in text
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "left.pl")
+        path.write_text(text.replace("[3, 2, 4, 1, 5]", "[1, 2, 3, 4, 5]"), encoding="utf-8")
+        return solve(str(path), {}, "prolog", 1)[0]
 
 
 def row(measure, ours, theirs):
@@ -35,6 +46,7 @@ def main():
         ("Measure", "pysolve", "Peer", "Ratio"),
         row("Grundy, against `import pyswip`", grundy, pyswip),
         row("Connect Four 5x4, against easyAI", four, easy),
+        row("The same, with columns listed from the left", from_the_left(), easy),
         ("Bytes for each table entry", f"{bytes_an_entry():.0f}", "", ""),
     )
 
