@@ -136,3 +136,10 @@ def test_what_cannot_be_compiled_is_refused_with_the_reason(more, reason):
     text = f"{TWO_STEPS} (legal b noop) (goal b 50) {more}"
     with pysolve.loads(text, "gdl") as game, pytest.raises(pysolve.NotApplicable, match=reason):
         game.solve(engine="native")
+
+
+def test_facts_may_be_named_like_prolog_operators():
+    rules = """(role a) (init (- 1 2)) (init (mod a 007)) (init (. a b)) (legal a go) (goal a 70)
+        (<= (next (+ 1 2)) (does a go)) (<= terminal (true (+ 1 2)))"""
+    with pysolve.loads(rules, "gdl") as game:
+        assert game.solve(engine="native").values == {"a": 70}

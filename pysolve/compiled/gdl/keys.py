@@ -6,8 +6,10 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any
 
+from pysolve.formats.gdl.interpreter import Ground, text_of
 from pysolve.model.errors import RuleError
 from pysolve.model.rules import Rules, Simultaneous, State, Turn
+from pysolve.model.terms import Term
 
 from ..form.layout import Layout
 from ..solver import refusal
@@ -41,7 +43,7 @@ class FactLayout(Layout):
 
 @dataclass
 class FactKeys:
-    """Both forms of the rules show a state as its facts, one to a line, so either can be given."""
+    """The rules may run in Prolog or in Python."""
 
     layout: FactLayout
     rules: Rules
@@ -61,7 +63,7 @@ class FactKeys:
         return lru_cache(_REMEMBERED_STATES)(self._key)
 
     def _key(self, state: State) -> int | None:
-        layout, facts = self.layout, set(self.rules.show(state).splitlines()) - {""}
+        layout, facts = self.layout, _facts(self.rules.as_data(state))
         if layout.control:
             fits = (all((fact in facts) == true for fact, true in own.items()) for own in layout.control)
             side = next((side for side, fit in enumerate(fits) if fit), None)
@@ -80,3 +82,13 @@ class FactKeys:
         if isinstance(node, Simultaneous):
             return int(len(node.choices[1]) > 1)
         return node.player if isinstance(node, Turn) else 0
+
+
+def _facts(state: Any) -> set[str]:
+    """Python keeps a set of rows, and Prolog a list of terms."""
+    facts = (fact for (fact,) in state) if isinstance(state, frozenset) else map(_ground, state)
+    return set(map(text_of, facts))
+
+
+def _ground(term: object) -> Ground:
+    return (term.name, *map(_ground, term.args)) if isinstance(term, Term) else str(term)
