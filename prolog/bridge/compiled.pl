@@ -1,11 +1,11 @@
 :- module(bridge_compiled,
           [ load_form/2,                % +Text, -Reply
             findings/3,                 % +States, +Length, -Reply
-            tabulated/2,                % +States, -Reply
+            tabulated/3,                % +States, +Most, -Reply
             table_size/1                % -Entries
           ]).
 :- set_module(base(system)).
-:- use_module('../compiled/retrograde', [solved_positions/2]).
+:- use_module('../compiled/retrograde', [solved_positions/3]).
 :- use_module('../compiled/search', [best_line/4, entries/1, state_value/2, use_program/1]).
 :- use_module('../games/tables', [nodes_entered/1]).
 
@@ -37,12 +37,15 @@ finding(State, Length, [Value, Line, Nodes]) :-
     Nodes is After - Before,
     best_line(State, Value, Length, Line).
 
-%!  tabulated(+States, -Reply) is det.
+%!  tabulated(+States, +Most, -Reply) is det.
 %
-%   Reply is [0, Rows] as solved_positions/2 gives them, or [Code, Path].
+%   Reply is [0, Rows] as solved_positions/3 gives them, [Code, Path] at
+%   trouble, or [0, []] past Most positions.
 
-tabulated(States, Reply) :-
-    catch(( solved_positions(States, Rows), Reply = [0, Rows] ), stopped(Code, Path), Reply = [Code, Path]).
+tabulated(States, Most, Reply) :-
+    catch(( solved_positions(States, Most, Rows) -> Reply = [0, Rows] ; Reply = [0, []] ),
+          stopped(Code, Path),
+          Reply = [Code, Path]).
 
 %!  table_size(-Entries) is det.
 

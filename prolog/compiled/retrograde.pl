@@ -1,5 +1,5 @@
 :- module(compiled_retrograde,
-          [ solved_positions/2          % +States, -Rows
+          [ solved_positions/3          % +States, +Most, -Rows
           ]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
@@ -14,7 +14,7 @@
 ?- [prolog/compiled/search, prolog/compiled/retrograde].
 ?- use_program("top(1). canonical(S, S). ending(S, E) :- ( S >= 2 -> E = 1 ; E = none ).
                 expand(S, _, -3, [0-Wait, 0-Lose]) :- Wait is S xor 1, Lose is Wait + 2."),
-   solved_positions([0], Rows).
+   solved_positions([0], inf, Rows).
 Rows = [[0, 0, 0], [1, 0, 0]].          % whoever stops loses, so both wait for ever
 ```
 
@@ -30,14 +30,15 @@ breadth first. Those that are left are draws.
 
 :- multifile form:canonical/2, form:ending/2, form:expand/4.
 
-%!  solved_positions(+States, -Rows) is det.
+%!  solved_positions(+States, +Most, -Rows) is semidet.
 %
 %   Rows has [Key, Value, Distance] for each position that States reach in
 %   which no ending holds. Trouble is thrown as stopped(Code, Path), where
-%   Path has the keys from one of States on.
+%   Path has the keys from one of States on. It fails if there are more
+%   than Most positions, which may be `inf`.
 
-solved_positions(States, Rows) :-
-    setup_call_cleanup(trie_new(Numbers), listed(States, Numbers, List, Ends), trie_destroy(Numbers)),
+solved_positions(States, Most, Rows) :-
+    setup_call_cleanup(trie_new(Numbers), listed(States, Most, Numbers, List, Ends), trie_destroy(Numbers)),
     Nodes =.. [nodes|List],
     foldl(link(Nodes), List, 1, _),
     keysort(Ends, Sorted),
@@ -54,15 +55,16 @@ row(node(Key, Moves, _, _, Value, Distance), Rows, Rest) :-
     ).
 
 % The queue holds the path to each position, backwards.
-listed(States, Numbers, Nodes, Ends) :-
+listed(States, Most, Numbers, Nodes, Ends) :-
     findall(0-State, member(State, States), Starts),
     numbered(Starts, [], Numbers, _, 0, Count, Queue, Tail),
-    visit(Queue, Tail, 1, Count, Numbers, Nodes, Ends).
+    visit(Queue, Tail, 1, Count, Most, Numbers, Nodes, Ends).
 
-visit(Queue, Tail, _, _, _, [], []) :-
+visit(Queue, Tail, _, _, _, _, [], []) :-
     Queue == Tail,
     !.
-visit([Path|Queue], Tail0, Number, Count0, Numbers, [Node|Nodes], Ends0) :-
+visit([Path|Queue], Tail0, Number, Count0, Most, Numbers, [Node|Nodes], Ends0) :-
+    ( Most == inf -> true ; Count0 =< Most ),
     count_nodes(1),
     Path = [Key|_],
     form:ending(Key, End),
@@ -82,7 +84,7 @@ visit([Path|Queue], Tail0, Number, Count0, Numbers, [Node|Nodes], Ends0) :-
     ;   Ends0 = Ends
     ),
     Next is Number + 1,
-    visit(Queue, Tail, Next, Count, Numbers, Nodes, Ends).
+    visit(Queue, Tail, Next, Count, Most, Numbers, Nodes, Ends).
 
 untroubled(Found, Backwards) :-
     (   Found = trouble(Code)

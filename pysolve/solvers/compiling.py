@@ -97,7 +97,7 @@ def pays(job: Job) -> bool:
 
 
 def seen_to_cycle(game: LoadedGame) -> bool:
-    return game.kept(_wanders_into_a_cycle, lambda: _wanders_into_a_cycle(game.rules))
+    return game.kept(wanders_into_a_cycle, lambda: wanders_into_a_cycle(game.rules))
 
 
 def pays_in_prolog(job: Job) -> bool:
@@ -117,10 +117,10 @@ def native_hint_if_it_compiles(job: Job) -> str | None:
     return None
 
 
-def _wanders_into_a_cycle(rules: Rules) -> bool:
+def wanders_into_a_cycle(rules: Rules, positions: int = _PROBED_POSITIONS) -> bool:
     """A little random play, which spares most games with cycles a compilation that would be wasted."""
     chooser, state, seen = random.Random(0), rules.initial, set()
-    for _ in range(_PROBED_POSITIONS):
+    for _ in range(positions):
         seen.add(state)
         node = rules.nodes([state])[0]
         if not isinstance(node, Turn):

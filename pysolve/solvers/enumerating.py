@@ -1,13 +1,16 @@
 """Methods that list every position of the plain form: in compiled Prolog, and natively with chance."""
 
-from pysolve.model.errors import NotApplicable
+from functools import partial
+
 from pysolve.model.options import FASTEST
 from pysolve.model.solver import Solver
-from pysolve.solvers import compiling
+from pysolve.solvers import compiling, tabulating
 from pysolve.solvers.method import Job
 
+_PROBED_POSITIONS = 400
 
-def prolog_retrograde(job: Job) -> Solver:
+
+def prolog_retrograde(job: Job, most: int | None = None) -> Solver:
     from pysolve.compiled.form.dag import Unsupported
     from pysolve.compiled.form.plain import plain_form
     from pysolve.compiled.solver import refusal
@@ -18,15 +21,26 @@ def prolog_retrograde(job: Job) -> Solver:
         form = plain_form(rules.game, steps=compiling.PATIENT_STEPS, trust_symmetry=trusting)
     except Unsupported as reason:
         raise refusal(str(reason)) from None
-    return PrologRetrograde(rules, form, job.game.definition.source)
+    return PrologRetrograde(rules, form, job.game.definition.source, most)
 
 
 def cycles(job: Job) -> bool:
     """Whether play was seen to repeat, or the compiled search has given way, as it does at a cycle."""
-    rules = job.game.rules
-    if rules.traits.chance or rules.traits.earning or len(rules.players) > 2:
+    return _fits(job) and (compiling.seen_to_cycle(job.game) or cycles_rarely(job))
+
+
+def cycles_rarely(job: Job) -> bool:
+    """A cycle that a little play does not show is in a game too large for the general methods."""
+    game = job.game
+    if not _fits(job) or compiling.seen_to_cycle(game):
         return False
-    return "compiled" in job.failed or compiling.seen_to_cycle(job.game)
+    longer = partial(compiling.wanders_into_a_cycle, game.rules, _PROBED_POSITIONS)
+    return "compiled" in job.failed or game.kept(cycles_rarely, longer)
+
+
+def _fits(job: Job) -> bool:
+    rules = job.game.rules
+    return not (rules.traits.chance or rules.traits.earning or len(rules.players) > 2)
 
 
 def native_chance(job: Job) -> Solver:
@@ -36,12 +50,7 @@ def native_chance(job: Job) -> Solver:
     from pysolve.compiled.solver import refusal
 
     rules = compiling.typed(job.game)
-    try:
-        from pysolve.compiled.native.code import load_llvm
-    except (ImportError, OSError) as error:
-        message = f"the native engine needs llvmlite, which cannot be loaded ({error})"
-        raise NotApplicable(message, hint="pip install llvmlite, or leave out --engine native") from None
-    load_llvm()
+    tabulating.require_llvm()
     from pysolve.tablebase.chance import NativeChance
 
     steps = compiling.PATIENT_STEPS if job.options.engine == FASTEST else MAX_STEPS

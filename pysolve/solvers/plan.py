@@ -11,7 +11,7 @@ from pysolve.model.refusals import hidden_information, simultaneous_moves
 from pysolve.model.rules import Simultaneous, successors
 from pysolve.model.search_options import TEXTBOOK_ALGORITHMS, Textbook
 from pysolve.model.solver import Solver
-from pysolve.solvers import compiling, making, tabulating
+from pysolve.solvers import compiling, enumerating, making, tabulating
 from pysolve.solvers.method import Job, LoadedGame, Method
 from pysolve.solvers.runner import Runner
 
@@ -77,6 +77,14 @@ def _native(job: Job) -> bool:
     return _compilable(job) or (asked and not _opens_at_once(job))
 
 
+def _in_the_language(job: Job) -> bool:
+    return job.game.format == "game" and _visible(job)
+
+
+def _rolls(job: Job) -> bool:
+    return _in_the_language(job) and job.game.rules.traits.chance
+
+
 def _decisive(job: Job) -> bool:
     """Whether a forced win, however it is found, settles the value."""
     rules = job.game.rules
@@ -139,6 +147,7 @@ _search = partial(
     becomes=("retrograde",),
     advice=compiling.native_hint_if_it_compiles,
 )
+_listed = partial(Method, "prolog", "compiled retrograde", needs=_in_the_language)
 _paced = partial(Method, kind="quickest", needs=_hurrying, algorithms=_EXACT, takes=("quickest",))
 _PYTHON_SEARCH = _search("python", make=making.python_search)
 _MATRICES = _mixed("matrix games", making.matrix_games, _at_once, _EXACT)
@@ -172,7 +181,11 @@ METHODS = (
         _EXACT,
         pays=tabulating.retrograde_pays,
     ),
+    Method("native", "expectation", enumerating.native_chance, _rolls, _EXACT),
     _compiled("prolog", make=compiling.in_prolog, pays=compiling.pays_in_prolog),
+    _listed(
+        make=partial(enumerating.prolog_retrograde, most=TRIAL_POSITIONS), pays=enumerating.cycles_rarely
+    ),
     _search(
         "prolog",
         make=_prolog_on_trial,
@@ -188,6 +201,7 @@ METHODS = (
     ),
     Method("python", "deepening", making.deepening, _decisive, stands_in=True, incomplete=True),
     _compiled("prolog", make=partial(compiling.in_prolog, patient=True), pays=compiling.pays_in_prolog),
+    _listed(make=enumerating.prolog_retrograde, pays=enumerating.cycles),
     _search("prolog", make=making.prolog_search),
     _PYTHON_SEARCH,
     _MATRICES,

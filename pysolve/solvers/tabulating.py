@@ -18,6 +18,15 @@ if TYPE_CHECKING:
     from pysolve.tablebase.native_gdl import GdlRetrograde
 
 
+def require_llvm() -> None:
+    try:
+        from pysolve.compiled.native.code import load_llvm
+    except (ImportError, OSError) as error:
+        message = f"the native engine needs llvmlite, which cannot be loaded ({error})"
+        raise NotApplicable(message, hint="pip install llvmlite, or leave out --engine native") from None
+    load_llvm()
+
+
 def plain(job: Job, counting: bool = False) -> "PlainForm":
     """The game's plain form, once it is known that LLVM can be loaded."""
     from pysolve.compiled.form.compiler import MAX_STEPS
@@ -28,12 +37,7 @@ def plain(job: Job, counting: bool = False) -> "PlainForm":
     if job.game.format not in ("game", "gdl"):
         message = "the native engine takes only .game files and GDL, which it can compile"
         raise NotApplicable(message, hint="leave out --engine native")
-    try:
-        from pysolve.compiled.native.code import load_llvm
-    except (ImportError, OSError) as error:
-        message = f"the native engine needs llvmlite, which cannot be loaded ({error})"
-        raise NotApplicable(message, hint="pip install llvmlite, or leave out --engine native") from None
-    load_llvm()
+    require_llvm()
     if job.game.format == "gdl":
         return grounding.compiled(job.game, lambda compiler: compiler.for_table())
     game, trusting = compiling.typed(job.game).game, "symmetry" not in job.failed

@@ -6,7 +6,7 @@ from pysolve.compiled.engine import Stopped
 from pysolve.compiled.form.plain import PlainForm
 from pysolve.compiled.form.program import StopReason
 from pysolve.compiled.native.retrograde.expectation import Expectation
-from pysolve.compiled.solver import refusal
+from pysolve.compiled.solver import follow, refusal
 from pysolve.graphs.explore import line_from
 from pysolve.language.python.game_rules import GameRules
 from pysolve.model.moves import Move
@@ -80,13 +80,7 @@ class NativeChance(Solver):
         """The interpreter raises a fault in its own words."""
         if stop.trouble == StopReason.CYCLE:
             return refusal("it has chance moves, and play can repeat a position (a cycle)")
-        for key in stop.path:
-            following = next(
-                (child for child in place.children() if self._key(child.state_in(self._rules)) == key), None
-            )
-            if following is None:
-                return ReplayMismatch()
-            place = following
+        place = follow(place, stop.path, self._key)
         if isinstance(node := place.node(), End) and sum(node.payoffs) != 0:
             return refusal("it is not zero-sum: the payoffs of an ending do not cancel", place.played())
         return ReplayMismatch()

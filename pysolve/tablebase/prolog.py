@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
+from pysolve.bridge.codec import Atom
 from pysolve.bridge.worker import Worker
 from pysolve.compiled.canonical import canonical_form
 from pysolve.compiled.form.plain import PlainForm
 from pysolve.compiled.form.program import StopReason
 from pysolve.compiled.prolog.emitter import program_text
-from pysolve.compiled.solver import refusal
+from pysolve.compiled.solver import follow, refusal
 from pysolve.language.python.game_rules import GameRules
 from pysolve.model.place import Place
 from pysolve.model.rules import End, State
-from pysolve.model.solver import ReplayMismatch
+from pysolve.model.solver import TrialOver
 from pysolve.model.source import Source
 from pysolve.tablebase.checker import Entry
 from pysolve.tablebase.solver import TableSolver
@@ -35,7 +36,9 @@ class _Rows(Table):
 class PrologRetrograde(TableSolver):
     """The worker lives only while it lists positions. What it finds is kept here."""
 
-    def __init__(self, rules: GameRules, form: PlainForm, source: Source) -> None:
+    def __init__(self, rules: GameRules, form: PlainForm, source: Source, most: int | None = None) -> None:
+        """Past `most` positions it raises TrialOver."""
+        self._most = Atom("inf") if most is None else most
         self._table, self._text = _Rows(rules, form), program_text(form.program, form.endings)
         self._source, self.assumes = source, self._table.assumes
 
@@ -47,23 +50,19 @@ class PrologRetrograde(TableSolver):
         worker = Worker(self._source)
         try:
             worker.prepare("compiled", "load_form", self._text)
-            trouble, found = worker.call("compiled", "tabulated", list(starts))
+            trouble, found = worker.call("compiled", "tabulated", list(starts), self._most)
         finally:
             worker.close()
         if trouble:
             raise self._explained(StopReason(trouble), starts[found[0]], found[1:])
+        if not found:
+            raise TrialOver
         table.rows.update({key: (value, distance) for key, value, distance in found})
         return table, len(found)
 
     def _explained(self, trouble: StopReason, place: Place, path: Sequence[int]) -> Exception:
         """The general search can prune, so it may never meet what stopped this one."""
-        for key in path:
-            following = next(
-                (child for child in place.children() if self._table.key(child.state) == key), None
-            )
-            if following is None:
-                return ReplayMismatch()
-            place = following
+        place = follow(place, path, self._table.key)
         (node,) = place.rules.nodes([place.state])
         if trouble == StopReason.NOT_ZERO_SUM and isinstance(node, End):
             return refusal("it is not zero-sum: the payoffs of an ending do not cancel", place.played())

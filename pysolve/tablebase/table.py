@@ -52,7 +52,7 @@ class SavedTable(Table):
         self.file, self._rules = file, rules
         with self._reading("its description"):
             described = file.description
-            _require_same_rules(file, rules, identity)
+            require_same_rules(file, rules, identity)
             self.opposed, self.error = bool(described["opposed"]), read_number(described["error"])
             self.assumes, self.value_size = list(map(str, described["assumes"])), described["value_size"]
             native = described["keys"]
@@ -112,18 +112,18 @@ def _packed_keys(rules: Rules, described: Mapping[str, Any]) -> "PackedKeys | Go
     return PackedKeys(cast("GameRules", rules).game, described)
 
 
-def _require_same_rules(file: TablebaseFile, rules: Rules, ours: Mapping[str, Any]) -> None:
+def require_same_rules(file: TablebaseFile, rules: Rules, ours: Mapping[str, Any]) -> None:
     theirs, made = file.description["identity"], f"it was made for {file.description['game']}"
     if (theirs["format"], theirs["rules"]) != (ours["format"], ours["rules"]):
-        message = "this tablebase is for other rules, or the rules have been edited since it was made"
+        message = f"this {file.noun} is for other rules, or the rules have been edited since it was made"
     elif theirs["parameters"] != ours["parameters"]:
         name = next(name for name, value in ours["parameters"].items() if theirs["parameters"][name] != value)
         made_for, given = theirs["parameters"][name], ours["parameters"][name]
-        message = f"this tablebase is for {name}={made_for}, not {name}={given}"
+        message = f"this {file.noun} is for {name}={made_for}, not {name}={given}"
     elif theirs["convention"] != ours["convention"] or file.description["players"] != list(rules.players):
-        message = "this tablebase is for another reading of these rules"
+        message = f"this {file.noun} is for another reading of these rules"
     elif file.description["form"] != form_of(rules):
-        message = "this tablebase was made with the rules run in " + file.description["form"]
+        message = f"this {file.noun} was made with the rules run in " + file.description["form"]
         made = "Prolog and Python keep positions differently, so make it again here"
     else:
         return

@@ -58,12 +58,13 @@ test(a_cycle_is_solved, [forall(member(End-Expected, [1-[0, 0, 0], -1-[0, 1, 1]]
     format(string(Text), "top(1). canonical(S, S). ending(S, E) :- ( S >= 2 -> E = ~d ; E = none ).
                           expand(_, _, -3, [0-0, 0-3]).", [End]),
     use_program(Text),
-    solved_positions([0], [Row]).
+    solved_positions([0], inf, [Row]),
+    assertion(\+ solved_positions([0], 1, _)).
 
 test(tabulating_ends_at_trouble, Reply == [1, [0, 3]]) :-
     load_form("top(1). canonical(S, S). ending(S, E) :- ( S >= 2 -> E = trouble(1) ; E = none ).
                expand(_, _, -3, [0-3]).", true),
-    tabulated([0], Reply).
+    tabulated([0], inf, Reply).
 
 % These keys agree in their low 54 bits, and are enough to make the table grow.
 test(keys_are_never_confused, Count-Unknown == 3000-0) :-

@@ -46,6 +46,8 @@ ROUTES = {
     "python tablebase": f"kalah -p PITS=2 -p SEEDS=2 --tablebase {SAVED}",
     "native deepening": "grundy --quickest --engine native",
     "native retrograde": "grundy --algorithm retrograde --engine native",
+    "native expectation": f"{ROOT / 'benchmarks/games/einstein.game'} --engine native",
+    "prolog compiled retrograde": f"{ROOT / 'tests/solvers/ring.game'}",
     "prolog quickest": "two_ply --quickest",
     "python quickest": "grundy --quickest --engine python",
     "prolog chaining": "grundy --algorithm chaining",

@@ -19,7 +19,7 @@ from pysolve.reference.earning import require_finite
 from pysolve.solvers.plan import choose_solver
 from pysolve.tablebase.keys import digest, identity
 from pysolve.tablebase.strategy import StrategyFile, write_strategy
-from pysolve.tablebase.table import _require_same_rules, form_of
+from pysolve.tablebase.table import form_of, require_same_rules
 
 
 def save(session: Session, place: Place, options: Options, path: str | Path, player: str | None) -> None:
@@ -85,11 +85,8 @@ class SavedStrategy:
         if session not in self._fitting:
             ours = identity(session.definition, session.setup, session.format)
             try:
-                _require_same_rules(self._file, session.rules, ours)
+                require_same_rules(self._file, session.rules, ours)
                 list(self._file.description["for"])
-            except InputError as error:
-                error.message = error.message.replace("this tablebase", "this strategy")
-                raise
             except (LookupError, TypeError, StopIteration):
                 raise self._file.damaged("its description cannot be read") from None
             self._fitting.add(session)
