@@ -54,6 +54,8 @@ class Visit:
     # Who chooses here, where max and min do not say it.
     mover: str = ""
     position: str = ""
+    # What a leaf is called whose value is not known.
+    unknown: str = ""
     board: Sequence[Sequence[str]] | None = None
 
     @property

@@ -22,6 +22,9 @@ def dot(picture: Picture) -> str:
         for child in item.children:
             edge = f"label={_quoted(lines_of(child.edge))}{_style(child)}{', arrowhead=tee' * child.struck}"
             lines.append(f"  n{number} -> n{numbers[child]} [{edge}];")
+        if item.linked:
+            pair = f"n{numbers[item.linked]} -> n{number}"
+            lines.append(f"  {pair} [style=dotted, penwidth=2, color=blue, constraint=false];")
     return "\n".join([*lines, "}\n"])
 
 

@@ -18,12 +18,18 @@ __all__ = ["Item", "Picture", "draw", "format_of", "save"]
 
 # `tex` is a whole document, and `tikz` the environment alone.
 FORMATS = ("svg", "html", "tex", "tikz", "dot")
+OVERLAID = ("tex", "tikz")
 _OTHER_SUFFIXES = {"htm": "html", "gv": "dot"}
 
 
-def draw(picture: Picture, format: str) -> str:
+def draw(picture: Picture, format: str, overlays: bool = False) -> str:
+    """With `overlays`, `tex` is a Beamer document and `tikz` its frame alone."""
     if format not in FORMATS:
         raise InputError(f"there is no picture format {format!r}", hint=f"choose {', '.join(FORMATS)}")
+    if overlays and format in OVERLAID:
+        from pysolve.render.slides import beamer_document, beamer_frame
+
+        return beamer_document(picture) if format == "tex" else beamer_frame(picture)
     if format == "html":
         from pysolve.render.page import page
 
@@ -31,6 +37,11 @@ def draw(picture: Picture, format: str) -> str:
     if format == "svg":
         return svg(picture)
     return {"tex": tex, "tikz": tikz, "dot": dot}[format](picture)
+
+
+def is_stepped(format: str, overlays: bool) -> bool:
+    """Whether a picture's frames are shown."""
+    return format == "html" or (overlays and format in OVERLAID)
 
 
 def format_of(path: str | Path) -> str:

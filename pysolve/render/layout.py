@@ -42,7 +42,7 @@ class Text:
 class Stroke:
     """A line through the points. A shape is closed, and a circle or a piece fills the box of two points."""
 
-    role: Literal["edge", "strike", "shape", "circle", "grid", "piece"]
+    role: Literal["edge", "strike", "shape", "circle", "grid", "piece", "link"]
     points: list[Point]
     # What a piece is marked with.
     mark: str = ""
@@ -103,6 +103,9 @@ def lay_out(picture: Picture, measure: Measure = columns, frames: Sequence[Frame
 
     y = write("title", [picture.title], LARGE, _MARGIN) + _GAP * bool(picture.title)
     y = _stack_rows(picture.root, figures, xs, y)
+    for item, figure in figures.items():
+        if item.linked:
+            figure.strokes.append(_link(figures[item.linked], figure))
     y = write("caption", picture.caption, SMALL + 1, y + 2 * _GAP * bool(picture.caption))
     return Scene(inner + 2 * _MARGIN, y + _MARGIN, list(figures.values()), texts)
 
@@ -158,6 +161,16 @@ def _stack_rows(root: Item, figures: dict[Item, Figure], xs: dict[Item, float], 
             for child in item.children
         }
     return y
+
+
+def _link(start: Figure, end: Figure) -> Stroke:
+    """An arc that hangs from one shape to another, so that it passes below those between."""
+    shapes = [next(s.points for s in figure.strokes if s.role in ("shape", "circle")) for figure in (start, end)]
+    (left, y), (right, other) = ((sum(x for x, _ in s) / len(s), max(y for _, y in s)) for s in shapes)
+    left, right = left + _SHAPE / 2, right - _SHAPE / 2
+    sag = min(4 + (right - left) / 16, 24)
+    shares = (n / 24 for n in range(25))
+    return Stroke("link", [(left + (right - left) * t, y + (other - y) * t + 4 * sag * t * (1 - t)) for t in shares])
 
 
 def _strike(start: Point, end: Point) -> Stroke:

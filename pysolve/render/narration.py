@@ -80,6 +80,18 @@ def step_sentence(step: Step, windows: bool) -> str:
     return f"{called(node)} returns {value}{meaning}"
 
 
+def folded_sentence(visit: Visit) -> str:
+    """What stands for the steps below a folded node."""
+    cuts = sum(below.cut is not None for below in visit.walk())
+    work = f"the search enters {counted(visit.size - 1, 'node')} below {called(visit)}"
+    return f"folded away: {work}" + f", and makes {counted(cuts, 'cut')}" * bool(cuts)
+
+
+def undrawn_sentence(visit: Visit) -> str:
+    work = f"after {counted(visit.size, 'node')} it returns {bounded(visit.worth, visit.bound)}"
+    return f"{called(visit)} is one of the moves that are not drawn: {work}"
+
+
 def edge_text(visit: Visit) -> str:
     """The move and its probability. A move that is only its own number is left to the path."""
     move = "" if visit.move in (None, visit.path.rpartition(".")[2]) else str(visit.move)
@@ -116,7 +128,7 @@ def tree_lines(root: Visit, best: set[Visit], windows: bool) -> Iterator[str]:
 def _node_line(visit: Visit, best: bool, windows: bool) -> str:
     parts = [visit.path, short(visit.name), short(edge_text(visit))]
     if visit.fate != "searched":
-        parts.append(f"({FATES[visit.fate]})")
+        parts += [short(visit.unknown), f"({FATES[visit.fate]})"]
     elif visit.is_leaf:
         parts.append(f"{'estimate' if visit.kind == 'estimate' else '='} {number(visit.worth)}")
     else:

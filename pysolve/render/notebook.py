@@ -1,7 +1,8 @@
-"""The pictures that Jupyter shows for a position and for a solution."""
+"""The pictures that Jupyter shows for a position, a solution and a page of steps."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from html import escape
 
 from pysolve.model.result import Solution
 from pysolve.render.narration import number
@@ -10,6 +11,13 @@ from pysolve.render.summary import summary
 from pysolve.render.svg import svg
 
 _DRAWN_MOVES = 24
+
+
+def framed(page: str, title: str) -> str:
+    """A whole page inside a notebook. The sandbox keeps its styles, ids and keys apart from the notebook's."""
+    style = "width: 100%; height: 560px; border: 1px solid #8884; resize: vertical"
+    attributes = f'sandbox="allow-scripts" title="{escape(title)}" style="{style}"'
+    return f'<iframe {attributes} srcdoc="{escape(page)}"></iframe>'
 
 
 def position_svg(board: Sequence[Sequence[str]] | None, shown: str, state_of_play: str) -> str | None:

@@ -18,15 +18,27 @@ def page(picture: Picture) -> str:
             "item": numbers[frame.item],
             "label": short(frame.label),
             "note": short(frame.note),
+            "flagged": frame.flagged,
             "cuts": [numbers[item] for cut in frame.cuts for item in cut.walk()],
+            "echoes": [numbers[item] for item in frame.echoes],
         }
         for frame in picture.frames
     ]
-    drawing = Markup(svg(picture, picture.frames))
-    return _template().render(version=VERSION, title=printable(picture.title), svg=drawing, frames=frames)
+    return _template().render(
+        version=VERSION,
+        title=printable(picture.title),
+        svg=Markup(svg(picture.bare() if frames else picture, picture.frames)),
+        frames=frames,
+        key=list(map(printable, picture.caption)),
+        script=Markup(_text_of("stepper.js")),
+    )
+
+
+@cache
+def _text_of(name: str) -> str:
+    return files("pysolve.render").joinpath(name).read_text(encoding="utf-8")
 
 
 @cache
 def _template() -> Template:
-    source = files("pysolve.render").joinpath("page.html").read_text(encoding="utf-8")
-    return Environment(autoescape=True, keep_trailing_newline=True).from_string(source)
+    return Environment(autoescape=True, keep_trailing_newline=True).from_string(_text_of("page.html"))

@@ -34,6 +34,8 @@ class Item:
     bold: bool = False
     # A stroke across the edge.
     struck: bool = False
+    # An item of the same row, further left, to which a dotted line runs: they share an information set.
+    linked: "Item | None" = None
 
     def walk(self) -> Iterator["Item"]:
         """This item and all below it, parents first and left to right."""
@@ -45,7 +47,7 @@ class Item:
 
 @dataclass
 class Frame:
-    """One step of the HTML page: `item` is marked and shows `label` and `note` from now on."""
+    """One step of a page or of slides: `item` is marked and shows `label` and `note` from now on."""
 
     text: str
     item: Item
@@ -53,6 +55,10 @@ class Frame:
     note: str = ""
     # The items that are dashed from now on, with all below them.
     cuts: Sequence[Item] = ()
+    # Whether the item's flag shows from now on.
+    flagged: bool = False
+    # The items that stand for this one elsewhere, and show `label` as their note from now on.
+    echoes: Sequence[Item] = ()
 
 
 @dataclass
@@ -62,6 +68,10 @@ class Picture:
     # Sentences under the tree.
     caption: Sequence[str] = ()
     frames: Sequence[Frame] = ()
+
+    def bare(self) -> "Picture":
+        """The tree alone, for formats that set the words themselves."""
+        return Picture(self.root)
 
 
 def printable(text: str) -> str:

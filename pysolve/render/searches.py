@@ -1,6 +1,7 @@
 """The picture of a recorded search, or of the same tree as a blank worksheet."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from pysolve.model.trace import Visit, steps_of
 from pysolve.render import narration
@@ -12,9 +13,9 @@ _CAPTIONED_CUTS = 8
 
 
 def search_picture(
-    root: Visit, best: set[Visit], windows: bool, title: str, caption: Sequence[str], verdict: str
+    root: Visit, best: set[Visit], windows: bool, title: str, caption: Sequence[str], verdict: str | None
 ) -> Picture:
-    """`best` is the best line, and `verdict` is said at the last step."""
+    """`best` is the best line, and with a `verdict`, which is said last, the picture has steps."""
     items = _items(root, lambda visit: visit.children)
     for visit, item in items.items():
         item.bold, item.dashed = visit in best, visit.fate != "searched"
@@ -30,10 +31,22 @@ def search_picture(
                     items[child].footnote = narration.FATES[child.fate]
     cuts = [narration.cut_sentence(visit.cut) for visit in root.walk() if visit.cut]
     marks = ["thick: best play", *["dashed: not searched"] * any(item.dashed for item in items.values())]
-    key = "; ".join([*_key(items), *marks, *["[α,β]: the window on entry"] * windows])
-    sentences = [*(cuts if len(cuts) <= _CAPTIONED_CUTS else ()), *caption, key]
-    frames = [*_frames(root, items, windows), Frame(verdict, items[root])]
-    return Picture(items[root], title, sentences, frames)
+    window = "the window on entry" if verdict is None else "the node's window as it stands"
+    key = "; ".join([*_key(items), *marks, *[f"[α,β]: {window}"] * windows])
+    if verdict is None:
+        return Picture(items[root], title, [*(cuts if len(cuts) <= _CAPTIONED_CUTS else ()), *caption, key])
+    _show_paths(items)
+    frames = list(_frames(root, items, windows))
+    return Picture(items[root], title, [*caption, key], [*frames, replace(frames[-1], text=verdict)])
+
+
+def _show_paths(items: dict[Visit, Item]) -> None:
+    """Sentences call a node that has no name by its path."""
+    for visit, item in items.items():
+        if not visit.name and item.shape in _KEYS:
+            item.name = ": ".join(filter(None, [item.name, visit.path]))
+        elif not visit.name:
+            item.footnote = " ".join(filter(None, [visit.path, item.footnote]))
 
 
 def worksheet(root: Visit, title: str) -> Picture:
@@ -77,6 +90,8 @@ def _item(visit: Visit) -> Item:
     item.board = small_board(visit.board, visit.position)
     if visit.is_leaf:
         item.label = narration.number(visit.worth)
+    elif visit.unknown:
+        item.label, item.shape = visit.unknown, "box"
     elif visit.kind == "unseen":
         item.label = "?"
     return item
@@ -91,12 +106,21 @@ def _key(items: dict[Visit, Item]) -> list[str]:
 
 
 def _frames(root: Visit, items: dict[Visit, Item], windows: bool) -> Iterator[Frame]:
+    shown = Frame("", items[root])
     for step in steps_of(root, windows=windows, skip_folded=True):
         visit = step.node
         if visit not in items:
+            # Only the root can have some of its moves drawn and others not.
+            if step.event in ("leaf", "return"):
+                yield replace(shown, text=narration.undrawn_sentence(visit), cuts=())
             continue
         label = narration.number(step.value) if visit.payoffs else narration.bounded(step.value, step.bound)
         note = narration.window(step.alpha, step.beta) if windows and not visit.is_leaf else ""
         pruned = visit.cut.pruned if visit.cut and step.event == "cut" else []
         cuts = [items[child] for child in pruned if child in items]
-        yield Frame(narration.step_sentence(step, windows), items[visit], label, note, cuts)
+        text, skipped = narration.step_sentence(step, windows), step.event == "return" and visit.folded
+        flagged = step.event == "cut" or (skipped and visit.cut is not None)
+        text = f"{narration.folded_sentence(visit)}; {text}" if skipped else text
+        frame = Frame(text, items[visit], label, note, cuts, flagged)
+        shown = frame if visit is root else shown
+        yield frame

@@ -8,6 +8,7 @@ from pysolve.render.picture import VERSION, Frame, Item, Picture, printable
 
 _FONTS = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
 _FAINT = "#6b6b6b"
+_LINK = "#2f7de1"
 # By a piece's letter, which stays legible on each.
 _TINTS = {"r": "#f59a90", "y": "#fbdc6b", "g": "#9bd9a6", "b": "#a9b2bf", "x": "#9cc5f7", "o": "#f9c288"}
 
@@ -37,6 +38,8 @@ def _stroke(stroke: Stroke, item: Item) -> Element:
     style["stroke"] = _FAINT if item.dashed and stroke.role != "strike" else "#000"
     if stroke.role in ("grid", "strike"):
         style["stroke-width"] = "0.5" if stroke.role == "grid" else "2"
+    elif stroke.role == "link":
+        style |= {"stroke": _LINK, "stroke-width": "2.2", "stroke-dasharray": "0.1 5", "stroke-linecap": "round"}
     elif stroke.role == "piece":
         plain = "#d9d2ee" if stroke.mark.islower() and stroke.mark != "w" else "#fff"
         style |= {"fill": _TINTS.get(stroke.mark, plain), "stroke-width": "0.3"}
@@ -59,6 +62,9 @@ def _text(text: Text) -> Element:
     element.attrib |= {"font-size": str(text.size), "text-anchor": text.anchor}
     if text.role in ("label", "title", "flag"):
         element.set("font-weight", "bold")
+    if text.role == "cell" and text.anchor == "middle" and len(text.text) == 1 and text.text.isalpha():
+        # It lies on a piece, which is light on a dark page too.
+        element.set("fill", "#000")
     if "  " in f" {text.text} " and text.text:
         element.set("xml:space", "preserve")
     element.text = text.text

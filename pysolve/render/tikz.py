@@ -19,12 +19,12 @@ _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 
 def tikz(picture: Picture) -> str:
     """A tikzpicture environment."""
-    return _environment(lay_out(picture, _columns))
+    return _environment(lay_out(picture, tex_columns))
 
 
 def tex(picture: Picture) -> str:
     """A whole document, on a page of the picture's size."""
-    scene = lay_out(picture, _columns)
+    scene = lay_out(picture, tex_columns)
     width, height = (side * _scale(scene) + 4 for side in (scene.width, scene.height))
     return (
         "\\documentclass{article}\n"
@@ -39,42 +39,50 @@ def _scale(scene: Scene) -> float:
 
 
 def _environment(scene: Scene) -> str:
-    scale = _scale(scene)
+    pen, lines = Pen(scene), []
+    for figure in scene.figures:
+        lines += [pen.line(stroke, figure.item) for stroke in figure.strokes if stroke.role != "piece"]
+        lines += [pen.label(text, figure.item.dashed) for text in figure.texts]
+    return f"% {VERSION}\n" + pen.environment([*lines, *map(pen.label, scene.texts)])
 
-    def at(point: Point) -> str:
-        return f"({point[0] * scale:.1f},{-point[1] * scale:.1f})"
 
-    def line(stroke: Stroke, item: Item) -> str:
+class Pen:
+    """Writes the parts of one scene."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scale, self._corner = _scale(scene), (scene.width, scene.height)
+
+    def environment(self, lines: list[str]) -> str:
+        opening = [
+            "\\begin{tikzpicture}[x=1pt,y=1pt,line join=round,inner sep=0pt,",
+            "  font=\\ttfamily\\fontsize{10}{12}\\selectfont]",
+            f"\\useasboundingbox (0,0) rectangle {self._at(self._corner)};",
+        ]
+        return "\n".join([*opening, *lines, "\\end{tikzpicture}\n"])
+
+    def line(self, stroke: Stroke, item: Item, more_style: str = "") -> str:
         if stroke.role == "circle":
             (left, top), (right, bottom) = stroke.points
-            route = (
-                f"{at(((left + right) / 2, (top + bottom) / 2))} circle ({(right - left) / 2 * scale:.1f}pt)"
-            )
+            centre = self._at(((left + right) / 2, (top + bottom) / 2))
+            route = f"{centre} circle ({(right - left) / 2 * self._scale:.1f}pt)"
         else:
-            route = " -- ".join(
-                [*dict.fromkeys(map(at, stroke.points)), *["cycle"] * (stroke.role == "shape")]
-            )
-        return f"\\draw[{_style(stroke, item)}] {route};"
+            points = dict.fromkeys(map(self._at, stroke.points))
+            route = " -- ".join([*points, *["cycle"] * (stroke.role == "shape")])
+        return f"\\draw[{_style(stroke, item)}{more_style}] {route};"
 
-    def label(text: Text, faint: bool = False) -> str:
-        style = f"anchor={_ANCHORS[text.anchor]},scale={text.size * scale / 10:.3f}" + ",black!60" * faint
-        return f"\\node[{style}] at {at((text.x, text.y + 0.35 * text.size))} {{{escape(text.text)}}};"
+    def label(self, text: Text, faint: bool = False) -> str:
+        style = f"anchor={_ANCHORS[text.anchor]},scale={text.size * self._scale / 10:.3f}" + ",black!60" * faint
+        return f"\\node[{style}] at {self._at((text.x, text.y + 0.35 * text.size))} {{{escape(text.text)}}};"
 
-    lines = [
-        f"% {VERSION}",
-        "\\begin{tikzpicture}[x=1pt,y=1pt,line join=round,inner sep=0pt,",
-        "  font=\\ttfamily\\fontsize{10}{12}\\selectfont]",
-        f"\\useasboundingbox (0,0) rectangle {at((scene.width, scene.height))};",
-    ]
-    for figure in scene.figures:
-        lines += [line(stroke, figure.item) for stroke in figure.strokes if stroke.role != "piece"]
-        lines += [label(text, figure.item.dashed) for text in figure.texts]
-    return "\n".join([*lines, *map(label, scene.texts), "\\end{tikzpicture}\n"])
+    def _at(self, point: Point) -> str:
+        return f"({point[0] * self._scale:.1f},{-point[1] * self._scale:.1f})"
 
 
 def _style(stroke: Stroke, item: Item) -> str:
     if stroke.role in ("grid", "strike"):
         return "very thin" if stroke.role == "grid" else "very thick"
+    if stroke.role == "link":
+        return "very thick,dotted,blue!70!black"
     if item.dashed:
         return "dashed,black!60"
     if item.bold:
@@ -87,7 +95,7 @@ def escape(text: str) -> str:
     return "".join(_typeset(character)[0] for character in unicodedata.normalize("NFC", text))
 
 
-def _columns(text: str) -> int:
+def tex_columns(text: str) -> int:
     return sum(_typeset(character)[1] for character in unicodedata.normalize("NFC", text))
 
 

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from pysolve.api.answers.drawn import Drawn
 from pysolve.api.answers.folding import MAX_FOLD, Folding
 from pysolve.api.answers.result import Result, result_of
 from pysolve.api.session import Session
@@ -22,7 +23,7 @@ from pysolve.model.search_options import TEXTBOOK_ALGORITHMS
 from pysolve.model.trace import Cut, Step, Visit, mirrored, steps_of, tree_of
 from pysolve.reference.comparison import Comparison, compared
 from pysolve.reference.limited import SearchTree
-from pysolve.render import drawing, narration
+from pysolve.render import narration
 from pysolve.render.picture import Picture, printable
 from pysolve.render.searches import search_picture, worksheet
 from pysolve.solvers.plan import textbook_solver
@@ -33,7 +34,7 @@ _shown = lru_cache(maxsize=1024)(show_value)
 
 
 @dataclass(repr=False)
-class Trace:
+class Trace(Drawn):
     """What `trace` returns. Values in the tree are those of `player`, who is max, or under maxn all."""
 
     result: Result
@@ -72,14 +73,6 @@ class Trace:
         comparison = {"comparison": self.comparison.to_json()} if self.comparison else {}
         return self.result.to_json() | found | comparison
 
-    def draw(self, format: str = "svg", *, blank: bool = False, title: str | None = None) -> str:
-        """The picture as svg, html, tex, tikz or dot. A `blank` one shows the tree and its leaves only."""
-        return drawing.draw(self._picture(blank, title), format)
-
-    def save(self, path: str | Path, *, blank: bool = False, title: str | None = None) -> None:
-        """Write the picture in the format that the file's name asks for."""
-        drawing.save(self._picture(blank, title), path)
-
     def __str__(self) -> str:
         key = "; [α,β] is the window on entry" * self._windows
         heading = f"{self._method}, with values for {printable(self._whose)}{key}; * marks best play"
@@ -89,9 +82,6 @@ class Trace:
 
     def __repr__(self) -> str:
         return f"<Trace of {self._method} on {self._game}: {self._work}>"
-
-    def _repr_svg_(self) -> str:
-        return self.draw()
 
     @property
     def _windows(self) -> bool:
@@ -123,7 +113,7 @@ class Trace:
         counts = f"{shown:,} of the {self._root.size:,} searched nodes are shown"
         return [f"folded to at most {self._fold:,} nodes: {counts}; --fold sets the size"]
 
-    def _picture(self, blank: bool, title: str | None) -> Picture:
+    def _picture(self, blank: bool, title: str | None, stepped: bool) -> Picture:
         if blank:
             if not _is_whole(self._root):
                 message = f"a worksheet must show the whole tree, and this one has over {self._fold:,} nodes"
@@ -133,9 +123,11 @@ class Trace:
             return worksheet(self._root, self._game if title is None else title)
         sure = "value" if self.result.status == "exact" else "estimate"
         verdict = f"{sure} {narration.number(self._root.worth)} for {self._whose}; {self._work}"
-        title = f"{self._method} on {self._game}: {verdict}" if title is None else title
+        if title is None:
+            # The steps must not give their end away.
+            title = f"{self._method} on {self._game}" + f": {verdict}" * (not stepped)
         caption = [*self.result.notes, *self._folding_note()]
-        return search_picture(self._root, self._best, self._windows, title, caption, verdict)
+        return search_picture(self._root, self._best, self._windows, title, caption, verdict if stepped else None)
 
 
 def traced(session: Session, place: Place, options: Options, fold: int, compare: bool) -> Trace:

@@ -5,7 +5,7 @@ from pysolve.api.outputs import check_output
 from pysolve.cli.arguments import add_game, add_search, opened, search_keywords
 from pysolve.cli.output import ANSWERED, emit, say
 from pysolve.model.errors import InputError
-from pysolve.render.drawing import format_of
+from pysolve.render.drawing import OVERLAID, format_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="draw it as .svg, .html, .tex, .tikz or .dot",
     )
     add("--blank", action="store_true", help="draw a worksheet: the tree and its leaves only")
+    add("--overlays", action="store_true", help="make .tex and .tikz Beamer slides, with one step on each")
     add("--title", help="the heading of the picture")
     add("--fold", type=int, metavar="N", help=f"show at most N nodes (default: {DEFAULT_FOLD})")
     add("--compare", action="store_true", help="count the work of minimax, and of the best and worst orders")
@@ -32,13 +33,15 @@ def run(args: argparse.Namespace) -> int:
         format_of(path)
     if (args.blank or args.title) and not args.output:
         raise InputError("--blank and --title are for pictures", hint="add -o FILE, as in -o tree.svg")
+    if args.overlays and not any(format_of(path) in OVERLAID for path in args.output):
+        raise InputError("--overlays is for LaTeX", hint="add -o slides.tex, or -o frame.tikz for the frame alone")
     lecture = "alphabeta" if args.algorithm in (None, "auto") or args.compare else args.algorithm
     with opened(args, algorithm=lecture) as position:
         for path in args.output:
             check_output(path, position._session.definition.source)
         trace = position.trace(fold=args.fold, compare=args.compare, **search_keywords(args))
     for path in args.output:
-        trace.save(path, blank=args.blank, title=args.title)
+        trace.save(path, blank=args.blank, title=args.title, overlays=args.overlays)
     if args.json or not args.output:
         emit(args, trace)
     else:
