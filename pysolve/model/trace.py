@@ -262,6 +262,11 @@ def _within(visit: Visit, windows: bool, skip: bool) -> Iterator[Step | Visit]:
             yield Step(
                 "update", visit, alpha, beta, best, bound if child.bound in ("exact", bound) else None, child
             )
+    if skip and windows and visit.value is not None and visit.kind != "chance":
+        # The window ends as it would have if the steps were shown.
+        alpha, beta = (
+            (max(alpha, visit.value), beta) if visit.kind == "max" else (alpha, min(beta, visit.value))
+        )
     if visit.cut and not skip:
         yield Step("cut", visit, alpha, beta, visit.value, visit.bound)
     yield Step("return", visit, alpha, beta, visit.value, visit.bound)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pysolve.model.derivation import Step, unfolded
 from pysolve.render.derivations import place
 from pysolve.render.picture import VERSION, printable
-from pysolve.render.tikz import _columns, escape
+from pysolve.render.tikz import escape, tex_columns
 
 _LONGEST_GOAL = 70
 # TeX measures up to 16,383 points, and a column is 5.25 of them. It nests up to 255 groups.
@@ -79,5 +79,5 @@ def _goal(step: Step) -> str:
 
 
 def _width(step: Step) -> int:
-    own = max(_columns(_goal(step)), 0 if step.steps else _columns(_short(step.reason or "")), 14)
+    own = max(tex_columns(_goal(step)), 0 if step.steps else tex_columns(_short(step.reason or "")), 14)
     return max(own, sum(map(_width, step.steps))) + 10

@@ -165,12 +165,16 @@ def _stack_rows(root: Item, figures: dict[Item, Figure], xs: dict[Item, float], 
 
 def _link(start: Figure, end: Figure) -> Stroke:
     """An arc that hangs from one shape to another, so that it passes below those between."""
-    shapes = [next(s.points for s in figure.strokes if s.role in ("shape", "circle")) for figure in (start, end)]
+    shapes = [
+        next(s.points for s in figure.strokes if s.role in ("shape", "circle")) for figure in (start, end)
+    ]
     (left, y), (right, other) = ((sum(x for x, _ in s) / len(s), max(y for _, y in s)) for s in shapes)
     left, right = left + _SHAPE / 2, right - _SHAPE / 2
     sag = min(4 + (right - left) / 16, 24)
     shares = (n / 24 for n in range(25))
-    return Stroke("link", [(left + (right - left) * t, y + (other - y) * t + 4 * sag * t * (1 - t)) for t in shares])
+    return Stroke(
+        "link", [(left + (right - left) * t, y + (other - y) * t + 4 * sag * t * (1 - t)) for t in shares]
+    )
 
 
 def _strike(start: Point, end: Point) -> Stroke:

@@ -14,7 +14,7 @@ _DRAWN_MOVES = 24
 
 
 def framed(page: str, title: str) -> str:
-    """A whole page inside a notebook. The sandbox keeps its styles, ids and keys apart from the notebook's."""
+    """A whole page inside a notebook. The sandbox keeps its styles, ids and keys to itself."""
     style = "width: 100%; height: 560px; border: 1px solid #8884; resize: vertical"
     attributes = f'sandbox="allow-scripts" title="{escape(title)}" style="{style}"'
     return f'<iframe {attributes} srcdoc="{escape(page)}"></iframe>'

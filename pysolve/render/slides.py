@@ -12,7 +12,7 @@ from pysolve.render.tikz import Pen, escape, tex_columns
 
 MAX_SLIDES = 400
 # A sentence is set in a box of its own height, so that the tree stays in place.
-_SAID = r"\parbox[t][3.6\baselineskip][t]{\linewidth}{\raggedright"
+_SAID = r"\parbox[t][3\baselineskip][t]{\linewidth}{\raggedright"
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def beamer_frame(picture: Picture) -> str:
             first = last + 1
     # Slides differ in shape, so TeX finds out whether the width or the height is the limit.
     fitted = [
-        r"\sbox0{\resizebox{!}{0.56\textheight}{%",
+        r"\sbox0{\resizebox{!}{0.63\textheight}{%",
         pen.environment(drawn).rstrip() + "}}%",
         r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par",
     ]
@@ -106,5 +106,6 @@ def _lines(pen: Pen, figure: Figure, look: _Look) -> list[str]:
 def _prose(text: str) -> str:
     """Only the typewriter font has every ASCII sign in its place."""
     return "".join(
-        f"\\texttt{{{escape(c)}}}" if c in '"<>\\_{|}' else c if c == " " else escape(c) for c in printable(text)
+        f"\\texttt{{{escape(c)}}}" if c in '"<>\\_{|}' else c if c == " " else escape(c)
+        for c in printable(text)
     )

@@ -39,7 +39,12 @@ def _stroke(stroke: Stroke, item: Item) -> Element:
     if stroke.role in ("grid", "strike"):
         style["stroke-width"] = "0.5" if stroke.role == "grid" else "2"
     elif stroke.role == "link":
-        style |= {"stroke": _LINK, "stroke-width": "2.2", "stroke-dasharray": "0.1 5", "stroke-linecap": "round"}
+        style |= {
+            "stroke": _LINK,
+            "stroke-width": "2.2",
+            "stroke-dasharray": "0.1 5",
+            "stroke-linecap": "round",
+        }
     elif stroke.role == "piece":
         plain = "#d9d2ee" if stroke.mark.islower() and stroke.mark != "w" else "#fff"
         style |= {"fill": _TINTS.get(stroke.mark, plain), "stroke-width": "0.3"}

@@ -71,7 +71,9 @@ class Pen:
         return f"\\draw[{_style(stroke, item)}{more_style}] {route};"
 
     def label(self, text: Text, faint: bool = False) -> str:
-        style = f"anchor={_ANCHORS[text.anchor]},scale={text.size * self._scale / 10:.3f}" + ",black!60" * faint
+        style = (
+            f"anchor={_ANCHORS[text.anchor]},scale={text.size * self._scale / 10:.3f}" + ",black!60" * faint
+        )
         return f"\\node[{style}] at {self._at((text.x, text.y + 0.35 * text.size))} {{{escape(text.text)}}};"
 
     def _at(self, point: Point) -> str:

@@ -157,6 +157,58 @@ def test_the_page_steps_by_button_and_by_key(example, tmp_path):
 
 
 @needs("chromium")
+def test_the_page_keeps_its_node_in_view_and_its_step_in_the_address(example, tmp_path):
+    trace = example("mnk.game").trace(engine="python", depth=2)
+    script = """
+        const astray = [];
+        for (let step = 1; !next.disabled; step++) {
+            const room = view.getBoundingClientRect();
+            for (const part of document.querySelectorAll(".current :is(text, .shape)")) {
+                const b = part.getBoundingClientRect();
+                const out = b.left < room.left || b.right > room.right || b.top < room.top;
+                if (b.width && (out || b.bottom > room.bottom)) astray.push(step);
+            }
+            if (!key.innerText.includes("[α,β]")) astray.push("key");
+            document.dispatchEvent(new KeyboardEvent("keydown", {key: "PageDown"}));
+        }
+        document.dispatchEvent(new KeyboardEvent("keydown", {key: "PageUp"}));
+        return [astray, location.hash, document.querySelector("svg").getScreenCTM().a];"""
+    astray, address, scale = in_chromium(trace.draw("html"), script, tmp_path)
+    assert (astray, address) == ([], f"#step={len(trace.steps)}") and scale > 1.19
+
+
+@pytest.mark.parametrize("fold", [4, 30])
+def test_steps_name_what_is_drawn_and_tell_of_the_rest(example, fold):
+    trace = example("mnk.game").trace(engine="python", depth=3, fold=fold)
+    page = trace.draw("html")
+    said = [frame["text"] for frame in json.loads(re.search('id="steps">(.*?)</script>', page)[1])]
+    drawn = set(" ".join(filter(None, texts(re.search("<svg.*</svg>", page, re.DOTALL)[0]))).split())
+    entered = [
+        match[1] for text in said if (match := re.match(r"(?:enter )?node ([\d.]+)(?:,| is est)", text))
+    ]
+    untold = [int(n) for text in said for n in re.findall(r"(?:the search enters|after) (\d+) node", text)]
+    assert set(entered) <= drawn and 1 + len(entered) + sum(untold) == trace.result.nodes
+
+
+@pytest.mark.slow
+@needs("pdflatex")
+@needs("pdftotext")
+def test_overlays_give_one_slide_a_step(awkward, example, tmp_path):
+    for trace, third in (
+        (example("two_ply.tree").trace(), "node 1.1 is a leaf worth 3"),
+        (awkward, "best so far"),
+    ):
+        trace.save(tmp_path / "slides.tex", overlays=True)
+        command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "slides.tex"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=200)
+        assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout
+        slides = subprocess.check_output(["pdftotext", "slides.pdf", "-"], cwd=tmp_path, text=True).split(
+            "\f"
+        )
+        assert len(slides) - 1 == len(trace.steps) + 1 and third in slides[2] and third not in slides[1]
+
+
+@needs("chromium")
 def test_in_a_browser_no_labels_overlap_and_text_stays_text(example, awkward, tmp_path):
     game = pysolve.loads(forest(3, 4, chance=0.3)[1], format="tree")
     traces = [game.after(n).trace(engine="python", bounds=(-4, 4), keep=2) for n in (1, 2, 3, 4)]

@@ -17,7 +17,9 @@ class Drawn(ABC):
 
         With `overlays`, tex is a Beamer document with one step a slide, and tikz is its frame alone.
         """
-        return drawing.draw(self._picture(blank, title, drawing.is_stepped(format, overlays)), format, overlays)
+        return drawing.draw(
+            self._picture(blank, title, drawing.is_stepped(format, overlays)), format, overlays
+        )
 
     def save(
         self, path: str | Path, *, blank: bool = False, title: str | None = None, overlays: bool = False

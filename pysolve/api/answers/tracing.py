@@ -127,7 +127,9 @@ class Trace(Drawn):
             # The steps must not give their end away.
             title = f"{self._method} on {self._game}" + f": {verdict}" * (not stepped)
         caption = [*self.result.notes, *self._folding_note()]
-        return search_picture(self._root, self._best, self._windows, title, caption, verdict if stepped else None)
+        return search_picture(
+            self._root, self._best, self._windows, title, caption, verdict if stepped else None
+        )
 
 
 def traced(session: Session, place: Place, options: Options, fold: int, compare: bool) -> Trace:

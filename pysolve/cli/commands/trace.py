@@ -34,7 +34,9 @@ def run(args: argparse.Namespace) -> int:
     if (args.blank or args.title) and not args.output:
         raise InputError("--blank and --title are for pictures", hint="add -o FILE, as in -o tree.svg")
     if args.overlays and not any(format_of(path) in OVERLAID for path in args.output):
-        raise InputError("--overlays is for LaTeX", hint="add -o slides.tex, or -o frame.tikz for the frame alone")
+        raise InputError(
+            "--overlays is for LaTeX", hint="add -o slides.tex, or -o frame.tikz for the frame alone"
+        )
     lecture = "alphabeta" if args.algorithm in (None, "auto") or args.compare else args.algorithm
     with opened(args, algorithm=lecture) as position:
         for path in args.output:
