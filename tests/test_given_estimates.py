@@ -1,6 +1,7 @@
 """An estimate from a function or a file stands in for the rules' own."""
 
 import pytest
+from command_line import ask
 
 import pysolve
 
@@ -30,6 +31,16 @@ def test_a_file_guides_solve_trace_and_play(format, name, text, tmp_path):
             assert (result.status, result.best_move, result.values["a"]) == ("estimate", "take(2)", 5)
         last = game.play("b", depth=1, estimate=file, ask=lambda _: "quit", say=lambda _: None)
         assert last == game.after("take(2)")
+
+
+@pytest.mark.parametrize("command", ["solve", "trace"])
+def test_the_commands_take_the_file(command, tmp_path):
+    (tmp_path / "g.game").write_text(NIM)
+    (tmp_path / "e.py").write_text(FILES[0][2])
+    assert (
+        ask(command, tmp_path / "g.game", "--depth", "1", "--estimate", tmp_path / "e.py")["best_move"]
+        == "take(2)"
+    )
 
 
 def test_a_function_replaces_the_rules_estimate():

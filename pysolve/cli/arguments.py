@@ -41,11 +41,6 @@ def add_engine(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_estimate(parser: argparse.ArgumentParser) -> None:
-    about = "a .py or .pl file whose estimate stands in for the rules' own"
-    parser.add_argument("--estimate", metavar="FILE", help=about)
-
-
 def add_jobs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", type=int, metavar="N", help="use N cores (default: all of them)")
 
@@ -64,7 +59,7 @@ def add_tablebase(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tablebase", metavar="FILE", help="answer from this file, with no search")
 
 
-def add_search(parser: argparse.ArgumentParser) -> None:
+def add_search(parser: argparse.ArgumentParser, *, estimate: bool = True) -> None:
     """The engine, the algorithm, and the ways to cut a search short."""
     add_engine(parser)
     add = parser.add_argument_group("the search").add_argument
@@ -72,6 +67,10 @@ def add_search(parser: argparse.ArgumentParser) -> None:
     add("--cutoff", choices=CUTOFFS, help="alpha-beta cuts when alpha >= beta (equal), or alpha > beta")
     add("--pure", action="store_true", help="pure strategies only, where moves are hidden or simultaneous")
     add("--depth", type=int, metavar="N", help="stop N moves down, and estimate")
+    if estimate:
+        add(
+            "--estimate", metavar="FILE", help="a .py or .pl file whose estimate stands in for the rules' own"
+        )
     add("--keep", type=int, metavar="N", help="search only the N moves with the best estimates")
     add("--threshold", type=number, metavar="X", help="drop moves whose estimate for the mover is below X")
     add("--symmetry", action="store_true", help="skip a move whose result is symmetric to an earlier one's")
@@ -97,7 +96,9 @@ def number(text: str) -> Fraction:
 
 def search_keywords(args: argparse.Namespace) -> dict[str, Any]:
     """The search options that this command has and the user gave."""
-    given = {field.name: getattr(args, field.name, None) for field in fields(Options)}
+    given = {
+        name: getattr(args, name, None) for name in ("estimate", *(each.name for each in fields(Options)))
+    }
     return {name: value for name, value in given.items() if value is not None and value is not False}
 
 
@@ -122,7 +123,8 @@ def opened(args: argparse.Namespace, **implied: Any) -> Iterator[Position]:
     with load(args.game, **load_keywords(args), timeout=args.timeout, show_output=shown) as game:
         notes, warnings, session = game.notes, game.warnings, game._session
         if hasattr(args, "algorithm"):
-            warnings = session.warnings_under(session.options(**search_keywords(args) | implied))
+            keywords = {name: value for name, value in search_keywords(args).items() if name != "estimate"}
+            warnings = session.warnings_under(session.options(**keywords | implied))
         if hasattr(args, "engine") and not (
             getattr(args, "against", None) or getattr(args, "tablebase", None)
         ):

@@ -2,7 +2,7 @@ import argparse
 import sys
 from contextlib import redirect_stdout, suppress
 
-from pysolve.cli.arguments import add_estimate, add_game, add_search, add_tablebase, opened, search_keywords
+from pysolve.cli.arguments import add_game, add_search, add_tablebase, opened, search_keywords
 from pysolve.cli.output import ANSWERED, print_json, say
 from pysolve.cli.progress import clear_progress
 from pysolve.model.numbers import show_value
@@ -11,7 +11,6 @@ from pysolve.model.numbers import show_value
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
     add_search(parser)
-    add_estimate(parser)
     add_tablebase(parser)
     add = parser.add_argument_group("the match").add_argument
     add("--as", dest="sides", action="append", metavar="PLAYER", help="your side; repeat it for more people")
@@ -29,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     with opened(args, cutoff=None) as position:
         with redirect_stdout(sys.stderr if args.json else sys.stdout):
             keywords = search_keywords(args) | {"timeout": args.timeout, "seed": args.seed}
-            last = position.play(*args.sides or (), ask=_ask, say=say, estimate=args.estimate, **keywords)
+            last = position.play(*args.sides or (), ask=_ask, say=say, **keywords)
         if args.json:
             payoffs = {player: show_value(p) for player, p in (last.payoffs or {}).items()}
             print_json({"played": last.played, "over": bool(payoffs), "payoffs": payoffs or None})

@@ -2,7 +2,6 @@ import argparse
 
 from pysolve.api.session import STANDING_IN
 from pysolve.cli.arguments import (
-    add_estimate,
     add_game,
     add_jobs,
     add_quickest,
@@ -18,7 +17,6 @@ from pysolve.cli.output import ANSWERED, LIMIT_REACHED, emit, warn
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
     add_search(parser)
-    add_estimate(parser)
     add_show_output(parser)
     add_jobs(parser)
     add_quickest(parser)
@@ -31,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with opened(args) as position:
-        result = position.solve(estimate=args.estimate, **search_keywords(args))
+        result = position.solve(**search_keywords(args))
         said = position._session.notes
     if result.status != "unknown":
         if not args.json:

@@ -10,7 +10,7 @@ from pysolve.model.errors import InputError, PysolveError
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
-    add_search(parser)
+    add_search(parser, estimate=False)
     about = (
         "-p and --set take ranges and lists: N=1..60, 'N=0..60 by 5', N=3,5,8. The limits apply to each row."
     )
