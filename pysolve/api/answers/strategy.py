@@ -1,11 +1,11 @@
 """A strategy: the move to play at any position."""
 
 import random
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import accumulate
 from pathlib import Path
 
-from pysolve.api import questions
 from pysolve.api.session import Located, Session
 from pysolve.model.errors import InputError, NotApplicable
 from pysolve.model.moves import Move
@@ -26,9 +26,10 @@ class Strategy:
         options: Options,
         timeout: float | None,
         memory: int | str | None,
+        saving: Callable[[str | Path, str | None], None],
     ) -> None:
         self._session = session
-        self._start = start
+        self._saving = saving
         self._options = options
         self._limits = (timeout, memory)
         with self._session.working(*self._limits):
@@ -59,7 +60,7 @@ class Strategy:
         By default that is every player but one who is lost, and so has nothing to keep.
         """
         with self._session.working(*self._limits):
-            questions.strategies.save(self._session, self._start, self._options, path, player)
+            self._saving(path, player)
 
     def __repr__(self) -> str:
         return f"<Strategy for {self._session.name}>"
