@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 from random_graphs import KINDS, SIZE, brute_force, random_graph
+from random_programs import random_program
 
 import pysolve
 from pysolve.model.options import Options
@@ -109,3 +110,29 @@ def test_what_native_chance_cannot_answer(text, error, words):
     game = pysolve.loads(text)
     with pytest.raises(error or pysolve.NotApplicable, match=words):
         solver_of(enumerating.native_chance, game).solve(game._place)
+
+
+@slow
+@pytest.mark.parametrize("seed", range(10))
+def test_generated_programs_with_chance(seed):
+    game = pysolve.loads(random_program(seed, players=2, extras=False, risk=0))
+    rules = game._session.rules
+
+    @cache
+    def worth(state):
+        node = rules.node(state)
+        if isinstance(node, pysolve.End):
+            return node.payoffs[0]
+        if isinstance(node, pysolve.Chance):
+            return sum(odds * worth(result) for _, odds, result in node.outcomes)
+        return (min if node.player else max)(worth(result) for _, result in node.moves)
+
+    try:
+        found = solver_of(enumerating.native_chance, game).solve(game._place)
+    except pysolve.RuleError:
+        with pytest.raises(pysolve.RuleError):
+            worth(rules.initial)
+    except pysolve.NotApplicable as refusal:
+        pytest.skip(refusal.message)
+    else:
+        assert found.values[0] == worth(rules.initial)
