@@ -11,3 +11,9 @@ __version__ = "0.1.0"
 
 # The public names are listed in __init__.pyi. Each is imported on first use, so a command starts quickly.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def load_ipython_extension(shell: object) -> None:
+    from pysolve.api.magics import register
+
+    register(shell)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from math import inf
 from typing import Any
 
 from lark import Token, Transformer
@@ -12,7 +13,7 @@ from lark import Token, Transformer
 from pysolve.formats.explicit import ExplicitRules
 from pysolve.formats.parsing import parse, place_of
 from pysolve.model.definition import Definition, Setup
-from pysolve.model.errors import InputError, did_you_mean
+from pysolve.model.errors import InputError, RuleError, did_you_mean
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, show_value, simplest
@@ -21,11 +22,11 @@ from pysolve.model.source import Source
 
 MAX_DIGITS = 10_000
 _EXPONENT_DIGITS = 3
-_WORDS = {"NUMBER": "a number", "NAME": "a name", "QUOTED": "a name"}
+_WORDS = {"NUMBER": "a number", "NAME": "a name", "QUOTED": "a name", "INFINITY": "a number"}
 # Hints for a line that does not parse, by what it holds.
 _HABITS = {
     r"\d%\s*:": "% starts a comment; write a probability as 1/2 or 0.5",
-    r"(?i)\binf(inity)?\b|∞": "a payoff is finite; use a number beyond all the others",
+    r"(?i)\binf(inity)?\b|∞": "only a whole leaf can be infinite, as in [3, inf]",
     r"[{;]|\(\s*\(": "a choice is a list in square brackets, as in [[3, 12], [2, 4]]",
 }
 
@@ -50,6 +51,9 @@ class _Builder(Transformer[Token, Any]):
 
     def estimate(self, parts: list[Any]) -> Any:
         return parts[0]
+
+    def unknown(self, parts: list[Any]) -> _Written:
+        return _Written(parts[0], ())
 
     def inner(self, parts: list[Any]) -> _Written:
         tag, estimates, bracket, *children = parts
@@ -77,7 +81,18 @@ def read(source: Source, setup: Setup) -> Definition:
         habit = next((hint for pattern, hint in _HABITS.items() if re.search(pattern, line)), None)
         raise InputError(error.message, error.location, habit or error.hint) from None
     rules = _Reader(source, declared, root).rules()
-    return Definition(source, rules, rules.prolog)
+    return Definition(source, rules, None if isinstance(rules, _OpenTree) else rules.prolog)
+
+
+class _OpenTree(ExplicitRules):
+    """Some leaves are unknown or infinite. To all but the textbook searches, reading one is a fault."""
+
+    faults: dict[int, RuleError]
+
+    def node(self, state: int) -> Node:
+        if state in self.faults:
+            raise self.faults[state]
+        return super().node(state)
 
 
 class _Reader:
@@ -107,7 +122,34 @@ class _Reader:
             for child in children:
                 whose_turn[child] = following
         names = {state: _text(node.name) for state, node in enumerate(self.written) if node.name}
-        return ExplicitRules(self.players, nodes, estimates, names)
+        words = {s: n.token for s, n in enumerate(self.written) if n.children is None and not n.numbers}
+        if not words:
+            return ExplicitRules(self.players, nodes, estimates, names)
+        if 0 in words:
+            raise self._error(
+                f"expected a tree, but found {words[0]}", words[0], "write one as in [[3, 12], [2, 4]]"
+            )
+        rules = _OpenTree(self.players, nodes, {}, names)
+        rules.traits = replace(rules.traits, estimate=bool(estimates))
+        ends = {s: node.payoffs for s, node in enumerate(nodes) if isinstance(node, End) and s not in words}
+        rules._estimates = {**estimates, **ends}
+        rules.faults, rules.infinite_leaves, rules.unknown_leaves = {}, {}, {}
+        for state, word in words.items():
+            if re.fullmatch(r"(?i)[-+−–]?(∞|inf(inity)?)", word):
+                if rules.traits.chance or len(self.players) != 2:
+                    raise self._error("an infinite leaf needs two players and no chance", word)
+                value = -inf if word[0] in "-−–" else inf
+                rules.infinite_leaves[state] = value, -value
+                message, hint = (
+                    "this leaf is infinite",
+                    "use `pysolve trace`, or `solve --algorithm alphabeta`",
+                )
+            else:
+                rules.unknown_leaves[state] = str(word)
+                message = f"the leaf {word} is unknown, and the search has to read it"
+                hint = "a leaf can stay unknown only where alpha-beta prunes it"
+            rules.faults[state] = RuleError(message, place_of(word, self.source), hint)
+        return rules
 
     def _declared_players(self, declared: Sequence[Token]) -> tuple[str, ...]:
         players: list[str] = []
@@ -120,12 +162,14 @@ class _Reader:
         return tuple(players)
 
     def _default_players(self) -> tuple[str, ...]:
-        count = len(next((node.numbers for node in self.written if node.children is None), ()))
+        count = len(
+            next((node.numbers for node in self.written if node.children is None and node.numbers), ())
+        )
         return ("max", "min") if count <= 2 else tuple(f"p{number + 1}" for number in range(count))
 
     def _node(self, written: _Written, children: Sequence[int], whose_turn: int) -> Node:
         if written.children is None:
-            return End(self._payoffs(written.numbers))
+            return End(self._payoffs(written.numbers) if written.numbers else ())
         if not children:
             raise self._error(
                 "this list has no moves", written.token, "write a leaf as its payoff, such as 0"

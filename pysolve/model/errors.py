@@ -51,6 +51,10 @@ class PysolveError(Exception):
         """This error, with the play from the start that reaches it."""
         return type(self)(self.message, self.location, self.hint, list(moves))
 
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback through our code."""
+        return f"{type(self).__name__}: {self}".splitlines()
+
     def __str__(self) -> str:
         lines = [f"{self.location}: {self.message}" if self.location else self.message]
         if self.location:

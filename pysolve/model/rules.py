@@ -98,6 +98,9 @@ class Rules(ABC, Generic[Form]):
     players: tuple[str, ...]
     initial: Form
     traits: Traits
+    # Leaves of a lecture's tree at which `node` raises: the payoffs of each, or what it is called.
+    infinite_leaves: Mapping[Form, tuple[float, float]] = {}
+    unknown_leaves: Mapping[Form, str] = {}
 
     @abstractmethod
     def node(self, state: Form) -> Node:

@@ -44,6 +44,8 @@ class SearchTree:
 
     def expand(self, place: Place, depth: int) -> Leaf | Fork:
         """What the search finds at `place`, which lies `depth` moves below its root."""
+        if self.rules.infinite_leaves and place.state in self.rules.infinite_leaves:
+            return Leaf(self.rules.infinite_leaves[place.state])
         node = place.node()
         if isinstance(node, End):
             return Leaf(node.payoffs if self.options.depth is None else list(map(self._worth, node.payoffs)))
@@ -90,6 +92,8 @@ class SearchTree:
         return Fork(turn.player, branches, dropped=dropped)
 
     def _score(self, place: Place, seat: int) -> Value:
+        if place.state in self.rules.infinite_leaves:
+            return self.rules.infinite_leaves[place.state][seat]
         node = place.node()
         if isinstance(node, End):
             return self._worth(node.payoffs[seat])

@@ -84,7 +84,7 @@ def test_names_paths_and_estimates():
         ("chance[-1: 1, 2: 2]", "t.tree:1:8", "negative"),
         ("[1/2: 1]", "t.tree:1:2", "only the moves of chance"),
         ("chance[50%: 1, 50%: 2]", "t.tree:1:7", "as 1/2 or 0.5"),
-        ("[1, -inf]", "t.tree:1:5", "a payoff is finite"),
+        ("chance[1/2: 1, 1/2: -inf]", "t.tree:1:21", "no chance"),
         ("((3, 12), (2, 4))", "t.tree:1:2", "square brackets"),
         ("[1/0]", "t.tree:1:2", "zero"),
         ("[(1, 2, 3), 4]", "t.tree:1:13", "p1, p2, p3"),

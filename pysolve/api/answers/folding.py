@@ -73,6 +73,7 @@ class Folding:
         self._places[visit] = place, depth
         rules = place.rules
         visit.move = place.move if depth else None
+        visit.unknown = rules.unknown_leaves.get(place.state, "")
         # A fault where the search never went, or in showing a position, is no reason to withhold the trace.
         with suppress(RuleError, NotApplicable):
             if visit.fate != "searched":

@@ -1,7 +1,11 @@
 import argparse
+import json
+from pathlib import Path
 
 from pysolve.api.answers.folding import DEFAULT_FOLD
+from pysolve.api.answers.game_tree import game_tree
 from pysolve.api.outputs import check_output
+from pysolve.api.position import Position
 from pysolve.cli.arguments import add_game, add_search, opened, search_keywords
 from pysolve.cli.output import ANSWERED, emit, say
 from pysolve.model.errors import InputError
@@ -28,6 +32,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--all-moves", action="store_true", help="give the value of every move")
 
 
+def _draw_information_sets(args: argparse.Namespace, position: Position) -> int:
+    """No textbook search applies to hidden information, so the picture is the tree itself."""
+    session = position._session
+    with session.working(args.timeout, args.memory):
+        tree = game_tree(position._place, Path(session.name).name, args.fold or DEFAULT_FOLD)
+    for path in args.output:
+        tree.save(path, title=args.title, overlays=args.overlays)
+    say(
+        json.dumps({"wrote": args.output})
+        if args.json
+        else "\n".join(f"wrote {path}" for path in args.output)
+    )
+    return ANSWERED
+
+
 def run(args: argparse.Namespace) -> int:
     for path in args.output:
         format_of(path)
@@ -41,6 +60,8 @@ def run(args: argparse.Namespace) -> int:
     with opened(args, algorithm=lecture) as position:
         for path in args.output:
             check_output(path, position._session.definition.source)
+        if args.output and position._session.rules.traits.hidden:
+            return _draw_information_sets(args, position)
         trace = position.trace(fold=args.fold, compare=args.compare, **search_keywords(args))
     for path in args.output:
         trace.save(path, blank=args.blank, title=args.title, overlays=args.overlays)

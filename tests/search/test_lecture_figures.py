@@ -1,0 +1,46 @@
+"""Unknown and infinite leaves, information sets, and a notebook's cells."""
+
+import pytest
+from command_line import run
+
+import pysolve
+
+
+def tree(text):
+    return pysolve.loads(text, "tree")
+
+
+def test_unknown_leaves_are_pruned_or_named():
+    trace = tree("[[3, 4, 7], [2, x, y]]").trace()
+    assert (trace.result.value, trace.leaves) == (3, ["1.1", "1.2", "1.3", "2.1"]) and ">x<" in trace.draw()
+    for ask in (tree("[[3], [4, x]]").trace, tree("[[3], [4, x]]").solve):
+        with pytest.raises(pysolve.RuleError, match="leaf x is unknown"):
+            ask()
+
+
+@pytest.mark.parametrize(
+    "text, value", [("[[3, inf], [-inf, 4]]", "3"), ("[[∞], 2]", "inf"), ("[−∞]", "-inf")]
+)
+def test_infinite_leaves(text, value):
+    trace = tree(text).trace()
+    assert trace.to_json()["values"]["max"] == value and "∞" in trace.draw("html") and "∞" in str(trace)
+
+
+def test_kuhn_poker_has_twelve_information_sets_of_two_nodes(tmp_path):
+    run("trace", "kuhn_poker.game", "-o", tmp_path / "t.svg")
+    assert (tmp_path / "t.svg").read_text(encoding="utf-8").count('class="link"') == 12
+
+
+def test_cells_load_rules_and_errors_have_no_traceback():
+    class Shell(dict):
+        def register_magic_function(self, function, kind, name):
+            self[name] = function
+
+    shell = Shell()
+    shell.user_ns = {}
+    pysolve.load_ipython_extension(shell)
+    shell["tree"]("small", "[[3, 5], [2, 9]]")
+    assert shell.user_ns["small"].solve(engine="python").value == 3
+    with pytest.raises(pysolve.InputError) as caught:
+        shell["tree"]("", "[3,, 4]")
+    assert caught.value._render_traceback_()[0].startswith("InputError: <cell game>:2:")
