@@ -80,7 +80,7 @@ def test_an_unknown_answer_names_what_was_running():
 
 
 def test_the_warnings_about_a_file_are_in_its_answer(tmp_path):
-    (tmp_path / "g.pl").write_text("initial(1).\nmove(1, Unused, 0) :- fail.\n")
+    (tmp_path / "g.pl").write_text("initial(1).\nmove(1, go, 0).\nmove(2, go, Unused).\n")
     (warning,) = ask("solve", tmp_path / "g.pl")["warnings"]
     assert "Unused" in warning and f"warning: {warning}" in run("solve", tmp_path / "g.pl").err
 
