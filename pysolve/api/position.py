@@ -148,6 +148,7 @@ class Position:
         *,
         fold: int | None = None,
         compare: bool = False,
+        player: str | None = None,
         timeout: float | None = None,
         memory: int | str | None = None,
         estimate: "Given | None" = None,
@@ -156,10 +157,11 @@ class Position:
         """Each step of alpha-beta, minimax or maxn. Other keywords are those of `solve`.
 
         At most `fold` nodes are printed or drawn. `compare` also counts the work under other move orders.
+        `player` is max, and all the others minimise that player's payoff.
         """
         session, place = self._under(estimate, keywords, always=compare)
         with session.working(timeout, memory):
-            return questions.tracing.trace(session, place, session.options(**keywords), fold, compare)
+            return questions.tracing.trace(session, place, session.options(**keywords), fold, compare, player)
 
     def play(
         self,

@@ -44,11 +44,17 @@ class TextbookSolver(Textbook):
             found = replace(deeper, line=found.line[:1]) if deeper.values[seat] == -inf else deeper
         return found
 
-    def _search(self, place: Place, options: Options, deadline: float, record: bool = False) -> Searched:
+    def recorded_for(self, place: Place, seat: int) -> Searched:
+        """The search in which this player is max, whoever is to move."""
+        return self._search(place_in(self.rules, place), self.options, inf, True, seat)
+
+    def _search(
+        self, place: Place, options: Options, deadline: float, record: bool = False, seat: int | None = None
+    ) -> Searched:
         infinite = self.rules.traits.wins_are_infinite
         tree = SearchTree(self.rules, options)
         bounds = checked_bounds(tree, place, deadline)
-        seat = mover(place.node()) or 0
+        seat = (mover(place.node()) or 0) if seat is None else seat
         search = Search(tree, seat, bounds.get(seat), deadline, record)
         if options.algorithm == "maxn":
             payoffs, line = run(search.maxn(place))
@@ -62,7 +68,7 @@ class TextbookSolver(Textbook):
                 values[other], _ = _run(Search(tree, other, bounds.get(other), deadline), place)
         if infinite != self.rules.traits.wins_are_infinite and options.shapes_the_tree:
             # Rules written in Python show that they have chance or payoffs only in play.
-            return self._search(place, options, deadline, record)
+            return self._search(place, options, deadline, record, seat)
         return Searched(
             values=values,
             line=list(_moves_of(line)),

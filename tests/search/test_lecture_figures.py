@@ -1,7 +1,7 @@
 """Unknown and infinite leaves, information sets, and a notebook's cells."""
 
 import pytest
-from command_line import run
+from command_line import ask, run
 
 import pysolve
 
@@ -13,9 +13,9 @@ def tree(text):
 def test_unknown_leaves_are_pruned_or_named():
     trace = tree("[[3, 4, 7], [2, x, y]]").trace()
     assert (trace.result.value, trace.leaves) == (3, ["1.1", "1.2", "1.3", "2.1"]) and ">x<" in trace.draw()
-    for ask in (tree("[[3], [4, x]]").trace, tree("[[3], [4, x]]").solve):
+    for question in (tree("[[3], [4, x]]").trace, tree("[[3], [4, x]]").solve):
         with pytest.raises(pysolve.RuleError, match="leaf x is unknown"):
-            ask()
+            question()
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,19 @@ def test_cells_load_rules_and_errors_have_no_traceback():
     with pytest.raises(pysolve.InputError) as caught:
         shell["tree"]("", "[3,, 4]")
     assert caught.value._render_traceback_()[0].startswith("InputError: <cell game>:2:")
+
+
+def test_a_trace_for_a_chosen_player():
+    game = tree("[(1, 1), [(3, 3), (0, 4)]]")
+    assert [game.trace(player=name, engine="python").steps[-1]["value"] for name in game.players] == [
+        "1",
+        "1",
+    ]
+    assert tree("[[3, 5], [2, 9]]").trace(player="min", engine="python").steps[-1]["value"] == "-3"
+
+
+def test_retrograde_steps_go_backwards_from_the_endings(tmp_path):
+    (tmp_path / "t.tree").write_text("[[1, -1], [1, 1], 0]")
+    steps = ask("trace", tmp_path / "t.tree", "--algorithm", "retrograde", "-o", tmp_path / "t.html")["steps"]
+    found = [(step["position"], step["winner"], step["distance"]) for step in steps[-3:]]
+    assert found == [("P2", "min", 1), ("P3", "max", 1), ("P1", "max", 2)]

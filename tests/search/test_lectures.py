@@ -186,7 +186,7 @@ def test_with_three_players_a_trace_says_who_chooses(example):
         ("solve two_ply.tree --symmetry", "--symmetry needs a symmetry"),
         ("solve sacrifice.tree --depth 1 --algorithm retrograde", "cannot limit"),
         ("solve gamble.tree --bounds 0 10 --algorithm minimax", "never cuts"),
-        ("trace two_ply.tree --algorithm retrograde", "not retrograde\nhint: `pysolve solve"),
+        ("trace two_ply.tree --algorithm retrograde", "only wins, losses and draws\nhint: `pysolve solve"),
         ("trace two_ply.tree --algorithm maxn --compare", "maxn never cuts"),
         ("trace two_ply.tree -o missing/tree.svg", "folder does not exist"),
         ("trace two_ply.tree --fold 1", "from 2 to 5,000"),

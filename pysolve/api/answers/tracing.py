@@ -18,11 +18,12 @@ from pysolve.model.moves import Move
 from pysolve.model.numbers import counted, show_value
 from pysolve.model.options import Options
 from pysolve.model.place import Place
-from pysolve.model.rules import mover, successors
+from pysolve.model.rules import mover, seat_named, successors
 from pysolve.model.search_options import TEXTBOOK_ALGORITHMS
 from pysolve.model.trace import Cut, Step, Visit, mirrored, steps_of, tree_of
 from pysolve.reference.comparison import Comparison, compared
 from pysolve.reference.limited import SearchTree
+from pysolve.reference.textbook_solver import TextbookSolver
 from pysolve.render import narration
 from pysolve.render.picture import Picture, printable
 from pysolve.render.searches import search_picture, worksheet
@@ -113,7 +114,7 @@ class Trace(Drawn):
         counts = f"{shown:,} of the {self._root.size:,} searched nodes are shown"
         return [f"folded to at most {self._fold:,} nodes: {counts}; --fold sets the size"]
 
-    def _picture(self, blank: bool, title: str | None, stepped: bool) -> Picture:
+    def _picture(self, blank: bool, title: str | None, stepped: bool = False) -> Picture:
         if blank:
             if not _is_whole(self._root):
                 message = f"a worksheet must show the whole tree, and this one has over {self._fold:,} nodes"
@@ -132,9 +133,14 @@ class Trace(Drawn):
         )
 
 
-def traced(session: Session, place: Place, options: Options, fold: int, compare: bool) -> Trace:
+def traced(
+    session: Session, place: Place, options: Options, fold: int, compare: bool, player: str | None = None
+) -> Trace:
     """Run the search with its recorder on."""
     _refuse_misfits(options, fold, compare)
+    chosen = None if player is None else seat_named(player, place.rules.players)
+    if chosen is not None and options.algorithm == "maxn":
+        raise NotApplicable("maxn shows every player's payoff, so it takes no --player", hint="leave it out")
     started = time.monotonic()
     method, solver = textbook_solver(session, options)
     depth = options.depth if options.think is None else solver.search(place, solver.options).depth
@@ -144,8 +150,11 @@ def traced(session: Session, place: Place, options: Options, fold: int, compare:
     result = result_of(place, method.signed(solver.answer(found)), started, replies)
     result.warnings = session.warnings_under(options.as_in_a_lecture())
     seat = mover(place.node()) or 0
+    if chosen not in (None, seat):
+        assert chosen is not None
+        seat, found = chosen, TextbookSolver(place.rules, fixed).recorded_for(place, chosen)
     events, bounds = iter(found.events), found.bounds
-    if seat == 1 and found.cancelled and options.algorithm != "maxn":
+    if chosen is None and seat == 1 and found.cancelled and options.algorithm != "maxn":
         # Lectures keep the first player as max, whoever is to move.
         seat, events, bounds = 0, mirrored(found.events), bounds and (-bounds[1], -bounds[0])
     with _uncollected():

@@ -7,6 +7,13 @@ from pysolve.model.options import Options
 from pysolve.model.place import Place
 
 
-def trace(session: Session, place: Place, options: Options, fold: int | None, compare: bool) -> Trace:
+def trace(
+    session: Session,
+    place: Place,
+    options: Options,
+    fold: int | None,
+    compare: bool,
+    player: str | None = None,
+) -> Trace:
     session.require_pure_rules()
-    return traced(session, place, options, DEFAULT_FOLD if fold is None else fold, compare)
+    return traced(session, place, options, DEFAULT_FOLD if fold is None else fold, compare, player)

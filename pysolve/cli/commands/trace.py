@@ -2,6 +2,7 @@ import argparse
 import json
 from pathlib import Path
 
+from pysolve.api.answers.backwards import backwards
 from pysolve.api.answers.folding import DEFAULT_FOLD
 from pysolve.api.answers.game_tree import game_tree
 from pysolve.api.outputs import check_output
@@ -26,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--blank", action="store_true", help="draw a worksheet: the tree and its leaves only")
     add("--overlays", action="store_true", help="make .tex and .tikz Beamer slides, with one step on each")
+    add("--player", metavar="NAME", help="search for this player, who is then max")
     add("--title", help="the heading of the picture")
     add("--fold", type=int, metavar="N", help=f"show at most N nodes (default: {DEFAULT_FOLD})")
     add("--compare", action="store_true", help="count the work of minimax, and of the best and worst orders")
@@ -47,6 +49,22 @@ def _draw_information_sets(args: argparse.Namespace, position: Position) -> int:
     return ANSWERED
 
 
+def _show_retrograde(args: argparse.Namespace, position: Position) -> int:
+    session = position._session
+    if args.compare or args.player or session.options(**search_keywords(args)).shapes_the_tree:
+        raise InputError("retrograde analysis labels every position, so it takes no option of a search")
+    with session.working(args.timeout, args.memory):
+        session.require_pure_rules()
+        trace = backwards(position._place, Path(session.name).name, args.fold or DEFAULT_FOLD)
+    for path in args.output:
+        trace.save(path, blank=args.blank, title=args.title, overlays=args.overlays)
+    if args.json or not args.output:
+        emit(args, trace)
+    else:
+        say("\n".join(f"wrote {path}" for path in args.output))
+    return ANSWERED
+
+
 def run(args: argparse.Namespace) -> int:
     for path in args.output:
         format_of(path)
@@ -60,9 +78,13 @@ def run(args: argparse.Namespace) -> int:
     with opened(args, algorithm=lecture) as position:
         for path in args.output:
             check_output(path, position._session.definition.source)
+        if args.algorithm == "retrograde":
+            return _show_retrograde(args, position)
         if args.output and position._session.rules.traits.hidden:
             return _draw_information_sets(args, position)
-        trace = position.trace(fold=args.fold, compare=args.compare, **search_keywords(args))
+        trace = position.trace(
+            fold=args.fold, compare=args.compare, player=args.player, **search_keywords(args)
+        )
     for path in args.output:
         trace.save(path, blank=args.blank, title=args.title, overlays=args.overlays)
     if args.json or not args.output:
