@@ -8,8 +8,21 @@ from pysolve.api.game import Game
 from pysolve.api.loading import loads
 from pysolve.model.errors import InputError
 
+# Answers that print a whole report, but have a one-line repr. They are named, so that none is imported.
+_REPORTS = (
+    "pysolve.api.answers.reports.CheckReport",
+    "pysolve.api.doctor.Diagnosis",
+    "pysolve.api.play.responding.BestResponse",
+    "pysolve.api.questions.counting.Sizes",
+    "pysolve.hidden.table.Table",
+    "pysolve.proof.verification.Verification",
+)
+
 
 def register(shell: Any) -> None:
+    for name in _REPORTS:
+        plain = shell.display_formatter.formatters["text/plain"]
+        plain.for_type(name, lambda answer, printer, _cycle: printer.text(str(answer)))
     for format in ("game", "prolog", "tree"):
         shell.register_magic_function(partial(_cell, shell, format), "cell", format)
 

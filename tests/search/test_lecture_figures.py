@@ -1,7 +1,10 @@
 """Unknown and infinite leaves, information sets, and a notebook's cells."""
 
+from types import SimpleNamespace
+
 import pytest
 from command_line import ask, run
+from IPython.core.formatters import DisplayFormatter
 
 import pysolve
 
@@ -32,17 +35,17 @@ def test_kuhn_poker_has_twelve_information_sets_of_two_nodes(tmp_path):
 
 
 def test_cells_load_rules_and_errors_have_no_traceback():
-    class Shell(dict):
-        def register_magic_function(self, function, kind, name):
-            self[name] = function
-
-    shell = Shell()
-    shell.user_ns = {}
+    magics = {}
+    shell = SimpleNamespace(user_ns={}, display_formatter=DisplayFormatter())
+    shell.register_magic_function = lambda function, kind, name: magics.update({name: function})
     pysolve.load_ipython_extension(shell)
-    shell["tree"]("small", "[[3, 5], [2, 9]]")
+    with magics["prolog"]("", "initial(2).\nmove(N, take, M) :- N > 0, M is N - 1.\n") as game:
+        assert game.solve().outcome == "loss"
+    sizes = magics["tree"]("small", "[[3, 5], [2, 9]]").count()
+    assert shell.display_formatter.format(sizes)[0]["text/plain"] == str(sizes)
     assert shell.user_ns["small"].solve(engine="python").value == 3
     with pytest.raises(pysolve.InputError) as caught:
-        shell["tree"]("", "[3,, 4]")
+        magics["tree"]("", "[3,, 4]")
     assert caught.value._render_traceback_()[0].startswith("InputError: <cell game>:2:")
 
 
