@@ -112,7 +112,7 @@ def lay_out(picture: Picture, measure: Measure = columns, frames: Sequence[Frame
 
 def _wrapped(paragraph: str, width: int, measure: Measure) -> list[str]:
     """`textwrap` counts characters, and some take more than one column."""
-    attempts = (textwrap.wrap(paragraph, characters) for characters in range(width, 0, -1))
+    attempts = (textwrap.wrap(paragraph, characters) for characters in range(max(width, 1), 0, -1))
     return next(lines for lines in attempts if all(measure(line) <= width for line in lines))
 
 

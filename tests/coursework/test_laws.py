@@ -12,7 +12,11 @@ from pysolve.coursework.submissions import read_submissions
 KINDS = {
     "rules": (laws.rules_assignment, laws.GAMES, {"grundy.pl"}),
     "strategy": (laws.strategy_assignment, laws.GAMES, {"nim.game"}),
-    "player": (laws.player_assignment, laws.GAMES[::5], set()),
+    "player": (
+        laws.player_assignment,
+        ["nim.game", "kalah.game", "hex.game", "grundy.pl", "pong_hau_ki.pl", "treblecross.kif"],
+        set(),
+    ),
     "search": (
         laws.search_assignment,
         ["alphabeta", "alphabeta equal", "alphabeta strict", "minimax"],

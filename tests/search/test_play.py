@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 
 import pytest
-from command_line import ask, attempt, run
+from command_line import EXAMPLES, ask, attempt, run
 from random_games import BruteForce, random_game, reachable, tree_values
 
 import pysolve
@@ -98,8 +98,9 @@ def test_without_time_for_a_proof_it_estimates_and_says_so(example):
     assert last.played == ["mark(2,2)"] and "(estimated at 4, depth 1)" in said
 
 
-def test_without_an_estimate_it_still_blocks_a_threat(example):
-    threat = example("connect_four.game").after("drop(7), drop(1), drop(7), drop(1), drop(7)")
+def test_without_an_estimate_it_still_blocks_a_threat():
+    rules = (EXAMPLES / "connect_four.game").read_text().replace("\nestimate", "\n# estimate")
+    threat = pysolve.loads(rules).after("drop(7), drop(1), drop(7), drop(1), drop(7)")
     last, said = dialogue(threat, [], "red", timeout=1e-9, think=1)
     assert last.played[-1] == "drop(7)" and "no proof in time" in said
 
