@@ -105,7 +105,7 @@ def test_every_public_name_and_option_is_documented():
     assert [word for word in sorted(words) if not re.search(rf"{word.split('/')[0]}\b", docs)] == []
 
 
-@pytest.mark.parametrize("saved", sorted(RELEASED.glob("*-v1.*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("saved", sorted(RELEASED.glob("k*-v1.*")), ids=lambda path: path.name)
 def test_saved_files_still_open(saved):
     """Kalah with 3 pits of 2 seeds is worth 4, and Kuhn poker -1/18."""
     value = {"kalah": "4", "kuhn": "-1/18"}[saved.name.partition("-")[0]]

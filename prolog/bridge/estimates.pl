@@ -25,6 +25,9 @@ load_estimate(Path, Defined) :-
     ( own_predicate(given_estimate, estimate/3) -> Defined = true ; Defined = false ),
     forall(loaded_module(Rules), add_import_module(given_estimate, Rules, start)).
 
+% Its clauses come from the user's file.
+estimate_module(given_estimate).
+
 %!  estimate_by_file(+Position, +Seat, -Number) is det.
 %
 %   Position is as for given_state/2.
@@ -32,7 +35,8 @@ load_estimate(Path, Defined) :-
 estimate_by_file(Position, Seat, Number) :-
     given_state(Position, State),
     once(player(Seat, Player)),
-    Goal = given_estimate:estimate(State, Player, Given),
+    estimate_module(Module),
+    Goal = Module:estimate(State, Player, Given),
     (   catch(Goal, error(Formal, Context), raised(error(Formal, Context)))
     ->  ( exact(Given, Number) -> true ; fault(not_a_number(estimate, Given)) )
     ;   fault(no_answer(estimate, State))

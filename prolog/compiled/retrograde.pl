@@ -12,7 +12,7 @@
 
 ```
 ?- [prolog/compiled/search, prolog/compiled/retrograde].
-?- use_program("top(1). canonical(S, S). ending(S, E) :- ( S >= 2 -> E = 1 ; E = none ).
+?- use_program("top(1). canonical(S, S). ending(S, E) :- ( S >= 2 -> E = 1 ; E = none ). \c
                 expand(S, _, -3, [0-Wait, 0-Lose]) :- Wait is S xor 1, Lose is Wait + 2."),
    solved_positions([0], inf, Rows).
 Rows = [[0, 0, 0], [1, 0, 0]].          % whoever stops loses, so both wait for ever
