@@ -5,6 +5,8 @@
 'loss'
 """
 
+from importlib import import_module
+
 import lazy_loader
 
 __version__ = "0.1.0"
@@ -14,6 +16,5 @@ __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 def load_ipython_extension(shell: object) -> None:
-    from pysolve.api.magics import register
-
-    register(shell)
+    # By name, as every layer imports this file.
+    import_module("pysolve.api.magics").register(shell)
