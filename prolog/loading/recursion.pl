@@ -136,6 +136,7 @@ backtracks_into(Body, Name) :-
     ).
 
 % Brent's test for a cycle: each call is compared with its ancestor at the last depth that is a power of two.
+% Only the first calls after it are, as a growing term would make the copies cost the square of the depth.
 nested(Watch, Head, Wrapped) :-
     Watch = watch(Key, Deepest, _, _),
     ( nb_current(Key, Outer), Outer = _-_ -> true ; Outer = 0-none ),
@@ -143,6 +144,8 @@ nested(Watch, Head, Wrapped) :-
     Depth is Above + 1,
     (   Depth < Deepest
     ->  Mark = none
+    ;   Before = mark(_, none), Above - (1 << msb(Depth)) > 128
+    ->  Mark = Before
     ;   copy_term(Head, Call, _),
         (   Before = mark(Ancestor, Count), Call =@= Ancestor
         ->  come_round(Watch, Count, Now), Mark = mark(Call, Now)
