@@ -54,7 +54,7 @@ GAMES = {
 
 UNSEEN = {"nfg", "hidden", "simultaneous"}
 CYCLIC = {"cycles", "chance-in-cycles"}
-NOT_NATIVE = set(GAMES) - {"game", "cycles", "final-start"}
+NOT_NATIVE = set(GAMES) - {"game", "gdl", "cycles", "final-start"}
 NO_PARAMETERS = set(GAMES) - {"game", "cycles", "three-players", "final-start"}
 # Each command, with the kinds of game that it refuses.
 ON_ANY_ENGINE = {
@@ -75,9 +75,10 @@ ON_PLAIN_ENGINES = {
     "solve --algorithm clairvoyant": {"chance-in-cycles"},
     "solve --pure": set(),
     "solve --depth 1": set(GAMES),
-    "trace -o tree.svg": UNSEEN | CYCLIC,
+    "trace": UNSEEN | CYCLIC,
 }
 WITHOUT_ENGINE = {
+    "trace -o tree.svg": UNSEEN - {"hidden"} | CYCLIC,
     "check": set(),
     "count": set(),
     "count --depth 2": set(),
@@ -120,6 +121,9 @@ def surprises(kind, name, values):
         elif command == "prove":
             if not json.loads(attempt("verify", name, "proof", "--json").out)["ok"]:
                 yield f"{line}: the certificate does not verify"
+        elif (kind, command) == ("hidden", "trace"):
+            if json.loads(done.out) != {"wrote": ["tree.svg"]}:
+                yield f"{line}: printed {done.out}"
         elif command in ("solve", "trace", "tablebase") and not any(word in line for word in OTHER_QUESTIONS):
             found = [float(Fraction(value)) for value in json.loads(done.out)["values"].values()]
             if found != pytest.approx(values, abs=1e-10):

@@ -54,7 +54,8 @@ def _check(
     solvers: dict[str, Callable[[], Solver]] = {
         f"the {chosen.engine} engine": partial(choose_solver, session, chosen)
     }
-    if engine is None and plan(session, native := Options(engine="native")):
+    # GDL is grounded only on request.
+    if engine is None and session.format == "game" and plan(session, native := Options(engine="native")):
         solvers["the native engine"] = partial(_if_quick_to_compile, session, native)
     if chosen.engine == "prolog" and plan(session, chaining := Options(algorithm="chaining")):
         solvers["backward chaining"] = partial(choose_solver, session, chaining)
