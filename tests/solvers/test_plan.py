@@ -74,8 +74,9 @@ def test_routes(method):
     assert (answer["method"], answer["engine"]) == (method, method.split()[0])
 
 
-def test_an_unknown_answer_names_what_was_running():
-    answer = ask("solve", "connect_four.pl", "--timeout", 1.5, "--pure", status=3)
+def test_an_unknown_answer_names_what_was_running(tmp_path):
+    (tmp_path / "g.pl").write_text("initial(0).\nmove(0, go, 1).\nmove(1, go, 2) :- repeat, fail.\n")
+    answer = ask("solve", tmp_path / "g.pl", "--timeout", 4, "--pure", status=3)
     assert (answer["status"], answer["method"], len(answer["warnings"])) == ("unknown", "prolog search", 1)
 
 
@@ -146,7 +147,7 @@ def test_a_method_gives_way_with_its_reason(monkeypatch):
     monkeypatch.setattr("pysolve.solvers.runner._SECONDS_BEFORE_REASON", 0)
     monkeypatch.setattr("pysolve.model.limits._SECONDS_BETWEEN_CHECKS", 0)
     with pysolve.loads(HEAD + LATE_CYCLE) as game, limited(watcher=Listener()):
-        assert game.solve().method == "prolog retrograde"
+        assert game.solve().method == "prolog compiled retrograde"
     (note,) = notes
     assert note.startswith("prolog compiled gave way") and "cycle" in note
 
