@@ -32,6 +32,10 @@ class Engine(ABC):
     def search(self, keys: Sequence[int], whole_line: bool, in_parallel: bool = False) -> list[SearchResult]:
         """A finding for each position. No ending may hold in any of them."""
 
+    def values(self, keys: Sequence[int]) -> list[int]:
+        """The same without the lines."""
+        return [finding.value for finding in self.search(keys, False)]
+
     @abstractmethod
     def close(self) -> None:
         """Free the table and any process."""

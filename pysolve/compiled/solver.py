@@ -4,12 +4,13 @@ Engines know keys, not moves. The moves of a line are found by following its key
 which also checks every step of it against the rules.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from pysolve.model.errors import NotApplicable, RuleError
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
-from pysolve.model.numbers import Exact
+from pysolve.model.numbers import Exact, Value
 from pysolve.model.place import Place
 from pysolve.model.rules import End, Rules, Simultaneous, State, Turn
 from pysolve.model.solver import Answer, ReplayMismatch, Solver
@@ -81,6 +82,18 @@ class CompiledSolver(Solver):
     def solve_each(self, places: Sequence[Place]) -> list[Answer]:
         return self._answers(places, whole_line=False)
 
+    def values_each(self, places: Sequence[Place]) -> list[Sequence[Value]]:
+        places = [place_in(self._rules, place) for place in places]
+        nodes = [place.node() for place in places]
+        unended = [place for place, node in zip(places, nodes, strict=True) if not isinstance(node, End)]
+        keys = [self._key(place.state_in(self._rules)) for place in unended]
+        with self._explaining(unended):
+            found = map(self._values, keys, self._searcher.values(keys) if keys else [])
+        return [node.payoffs if isinstance(node, End) else next(found) for node in nodes]
+
+    def values_are_cheap(self) -> bool:
+        return True
+
     def solve_moves(self, place: Place) -> list[Answer]:
         return self._answers(place.children(), whole_line=False, in_parallel=True)
 
@@ -99,20 +112,26 @@ class CompiledSolver(Solver):
                 continue
             assert isinstance(node, Turn)
             finding = next(findings)
-            first = self._par + (
-                -finding.value if self._key(place.state_in(self._rules)) & 1 else finding.value
-            )
-            values = [first, 2 * self._par - first][: len(self._rules.players)]
-            line = self._line(place, node, finding, first, whole_line)
+            values = self._values(self._key(place.state_in(self._rules)), finding.value)
+            line = self._line(place, node, finding, values[0], whole_line)
             answers.append(Answer(values, line, finding.nodes, ALGORITHM, assumes=self.assumes))
         return answers
+
+    def _values(self, key: int, for_mover: int) -> list[Exact]:
+        first = self._par + (-for_mover if key & 1 else for_mover)
+        return [first, 2 * self._par - first][: len(self._rules.players)]
 
     def _search(
         self, places: Sequence[Place], whole_line: bool, in_parallel: bool = False
     ) -> list[SearchResult]:
         keys = [self._key(place.state_in(self._rules)) for place in places]
-        try:
+        with self._explaining(places):
             return self._searcher.search(keys, whole_line, in_parallel) if keys else []
+
+    @contextmanager
+    def _explaining(self, places: Sequence[Place]) -> Iterator[None]:
+        try:
+            yield
         except Stopped as stop:
             raise explained(self._follow(places[stop.question], stop.path), stop.trouble) from None
 

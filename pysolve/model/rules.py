@@ -116,6 +116,10 @@ class Rules(ABC, Generic[Form]):
                 found.append(fault)
         return found
 
+    def ending(self, state: Form) -> tuple[Exact, ...] | None:
+        """The payoffs, if the game is seen to be over without listing moves. None tells nothing."""
+        return None
+
     def estimate(self, state: Form, player: int) -> Exact:
         """The static evaluation, if `traits.estimate`."""
         raise NotApplicable("these rules give no estimate")

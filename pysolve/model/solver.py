@@ -68,6 +68,14 @@ class Solver(ABC):
         """Many positions at once. The answers' lines may stop after the best move."""
         return [self.solve(place) for place in places]
 
+    def values_each(self, places: Sequence[Place]) -> list[Sequence[Value]]:
+        """The values alone, which may cost less than with a move."""
+        return [answer.values for answer in self.solve_each(places)]
+
+    def values_are_cheap(self) -> bool:
+        """Whether it pays to try moves of one's own with `values_each`. Play is then not known to repeat."""
+        return False
+
     def solve_moves(self, place: Place) -> list[Answer]:
         """An answer for the result of each move of a turn, in the rules' order."""
         return self.solve_each(place.children())

@@ -3,11 +3,13 @@
 import math
 from collections import deque
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from pysolve.graphs.attractor import Attractor, parents_in
 from pysolve.graphs.explore import Walk
 from pysolve.model.errors import EngineError, PysolveError, RuleError
+from pysolve.model.garbage import uncollected
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
 from pysolve.model.numbers import Exact, simplest
@@ -25,6 +27,7 @@ _SIMPLE_DENOMINATOR = 10**4
 _LARGE = 1000
 
 
+@uncollected()
 def prove(start: Place, solver: Solver, only: int | None = None) -> tuple[list[Claim], Verification]:
     """Checked claims that bound every player's value from both sides, or one player's from below."""
     oracle = Oracle(solver)
@@ -45,6 +48,7 @@ def prove(start: Place, solver: Solver, only: int | None = None) -> tuple[list[C
     return claims, proved
 
 
+@uncollected()
 def strategies(start: Place, solver: Solver, seats: Sequence[int]) -> dict[State, Move]:
     """Checked moves that get each of these players their value, wherever they then have a choice."""
     oracle, moves = Oracle(solver), {}
@@ -53,6 +57,10 @@ def strategies(start: Place, solver: Solver, seats: Sequence[int]) -> dict[State
         _checked(draft, Verification(list(start.rules.players)))
         moves.update(draft.choices)
     return moves
+
+
+def is_large(claim: Claim) -> bool:
+    return not 0 < len(claim.rows) <= _LARGE
 
 
 def _checked(draft: "_Draft", proved: Verification) -> Claim:
@@ -86,10 +94,19 @@ class _Draft:
         self.choices: dict[State, Move] = {}
         # Then every position has the start's bound, so any that is covered already is a good place to go.
         self._one_bound = pays_only_outcomes(start.rules) and not start.rules.traits.chance
-        self._is_idle = self._one_bound and not whole and sign * answer.values[seat] == -1
-        self._walk = Walk(start)
+        self._goal = sign * answer.values[seat]
+        self._is_idle = self._one_bound and not whole and self._goal == -1
+        self._estimating = start.rules.traits.estimate and oracle.solver.values_are_cheap()
+        self._large = False
+        self._begin()
+
+    def _begin(self) -> None:
+        self._walk = Walk(self.start)
         self._places = self._walk.places
+        # In a large claim, a turn that has been expanded keeps no moves.
         self._nodes: list[Node] = []
+        # The positions at which the claimant has more than one move.
+        self._free: set[int] = set()
         self._moves: list[dict[Move, int]] = []
 
     def claim(self) -> Claim:
@@ -111,27 +128,40 @@ class _Draft:
             self._moves[number] = {move: options[move]}
         if inexact:
             self._lower_until_sound(bounds)
-        return Claim(self.seat, self.sign, self._rows(bounds, ranks))
+        rows = self._rows(bounds, ranks)
+        # The checker needs the room.
+        self._begin()
+        return Claim(self.seat, self.sign, rows)
 
     def _chooses(self, number: int) -> bool:
         return chooses(self.seat, self.sign, self._nodes[number])
 
     def _children(self, number: int) -> dict[Move, Place]:
-        return possible(self._places[number], self._nodes[number])
+        place, node = self._places[number], self._nodes[number]
+        return possible(place, place.node() if isinstance(node, Turn) and not node.moves else node)
 
     def _best(self, number: int) -> list[Place]:
         return self._oracle.best_for(list(self._children(number).values()), self.seat, self.sign)
 
     def _explore(self) -> None:
         for places in self._walk.batches(size=BATCH):
-            large = self._one_bound and len(self._walk) > _LARGE
-            if large and self._is_idle:
-                raise TrialOver
+            if self._one_bound and not self._large and len(self._walk) > _LARGE:
+                if self._is_idle:
+                    raise TrialOver
+                self._large = True
+                if self._estimating:
+                    # The first moves bear most on the size.
+                    self._begin()
+                    self._explore()
+                    return
+            large = self._large
             batch = range(len(self._nodes), len(self._nodes) + len(places))
             self._nodes += nodes_at(places)
             options = {n: results_of(self._nodes[n]) for n in batch}
-            choices = {n for n in batch if self._chooses(n) and len(options[n]) > 1}
-            asked = [n for n in batch if n in choices and not (large and self._shortcut(options[n]))]
+            choices = {n: options[n] for n in batch if self._chooses(n) and len(options[n]) > 1}
+            self._free.update(choices)
+            picked = self._thrifty(choices) if large else {}
+            asked = [number for number in choices if number not in picked]
             if self.sign > 0:
                 self._oracle.prepare(self._places[number] for number in asked)
             else:
@@ -139,9 +169,47 @@ class _Draft:
             for number in batch:
                 moves = options[number]
                 if number in choices:
-                    move = (self._shortcut(moves) if large else None) or self._pick(number)
+                    covered = self._shortcut(moves) if large else None
+                    move = covered or picked.get(number) or self._pick(number)
                     moves = {move: moves[move]}
                 self._moves.append(dict(zip(moves, self._walk.expand(moves.items()), strict=True)))
+                if large and isinstance(node := self._nodes[number], Turn):
+                    # The results of the moves not made would take most of the memory.
+                    self._nodes[number] = Turn(node.player, ())
+
+    def _thrifty(self, choices: dict[int, dict[Move, State]]) -> dict[int, Move]:
+        """Moves that keep the bound and leave little more to prove, for as many positions as have one."""
+        picked, pending = {}, {}
+        for number, moves in choices.items():
+            if move := self._shortcut(moves) or self._finish(moves):
+                picked[number] = move
+            elif self._estimating:
+                pending[number] = self._best_first(moves)
+        while pending := {number: moves for number, moves in pending.items() if moves}:
+            tried = {number: moves.pop(0) for number, moves in pending.items()}
+            children = [self._places[n].child(move, choices[n][move]) for n, move in tried.items()]
+            values = self._oracle.solver.values_each(children)
+            for (number, move), value in zip(tried.items(), values, strict=True):
+                if self.sign * value[self.seat] >= self._goal:
+                    picked[number] = move
+                    del pending[number]
+        return picked
+
+    def _finish(self, moves: dict[Move, State]) -> Move | None:
+        ending = self.start.rules.ending
+        # A faulty position that the solver had no need to enter is no part of the proof.
+        with suppress(RuleError):
+            for move, state in moves.items():
+                if (payoffs := ending(state)) and self.sign * payoffs[self.seat] >= max(self._goal, 0):
+                    return move
+        return None
+
+    def _best_first(self, moves: dict[Move, State]) -> list[Move]:
+        estimate = self.start.rules.estimate
+        try:
+            return sorted(moves, key=lambda move: -self.sign * estimate(moves[move], self.seat))
+        except RuleError:
+            return []
 
     def _shortcut(self, moves: dict[Move, State]) -> Move | None:
         return next((move for move, state in moves.items() if state in self._walk.number), None)
@@ -214,7 +282,7 @@ class _Draft:
                 if numbers.setdefault(following, len(kept)) == len(kept):
                     kept.append(following)
             moves = {move: numbers[following] for move, following in self._moves[old].items()}
-            if self._chooses(old) and len(results_of(self._nodes[old])) > 1:
+            if old in self._free:
                 (self.choices[self._places[old].state],) = moves
             rows.append(Row(self.sign * bounds[old], ranks.get(old, 0), moves))
         return rows

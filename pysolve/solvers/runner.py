@@ -6,7 +6,7 @@ from typing import TypeVar
 from pysolve.model.errors import NotApplicable
 from pysolve.model.limits import budget
 from pysolve.model.moves import Move
-from pysolve.model.numbers import Exact
+from pysolve.model.numbers import Exact, Value
 from pysolve.model.place import Place
 from pysolve.model.rules import Simultaneous
 from pysolve.model.solver import Answer, ReplayMismatch, Solver, TrialOver
@@ -46,6 +46,12 @@ class Runner(Solver):
 
     def solve_each(self, places: Sequence[Place]) -> list[Answer]:
         return self._answers(places, lambda solver: solver.solve_each(places))
+
+    def values_each(self, places: Sequence[Place]) -> list[Sequence[Value]]:
+        return self._ask(places, lambda solver: solver.values_each(places))
+
+    def values_are_cheap(self) -> bool:
+        return self._ask([], lambda solver: solver.values_are_cheap())
 
     def solve_moves(self, place: Place) -> list[Answer]:
         return self._answers([place], lambda solver: solver.solve_moves(place))

@@ -1,9 +1,6 @@
 """A recorded search, as users see it."""
 
-import gc
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -14,6 +11,7 @@ from pysolve.api.answers.folding import MAX_FOLD, Folding
 from pysolve.api.answers.result import Result, result_of
 from pysolve.api.session import Session
 from pysolve.model.errors import InputError, NotApplicable
+from pysolve.model.garbage import uncollected
 from pysolve.model.moves import Move
 from pysolve.model.numbers import counted, show_value
 from pysolve.model.options import Options
@@ -66,7 +64,7 @@ class Trace(Drawn):
     def steps(self) -> list[dict[str, Any]]:
         """Each step in order of time: enter, leaf, update, cut or return."""
         windows = self._windows
-        with _uncollected():
+        with uncollected():
             return [_step_json(step, windows) for step in steps_of(self._root, windows=windows)]
 
     def to_json(self) -> dict[str, Any]:
@@ -157,7 +155,7 @@ def traced(
     if chosen is None and seat == 1 and found.cancelled and options.algorithm != "maxn":
         # Lectures keep the first player as max, whoever is to move.
         seat, events, bounds = 0, mirrored(found.events), bounds and (-bounds[1], -bounds[0])
-    with _uncollected():
+    with uncollected():
         root = tree_of(events, bounds)
     best = Folding(SearchTree(place.rules, fixed), seat, fold).unfold(
         root, place, _numbers(place, found.line)
@@ -179,18 +177,6 @@ def _refuse_misfits(options: Options, fold: int, compare: bool) -> None:
         raise NotApplicable(
             "--compare counts what alpha-beta saves, and maxn never cuts", hint="leave one of them out"
         )
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Looking for garbage among a million new objects, none of it garbage, takes most of the time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _numbers(place: Place, line: list[Move]) -> list[int]:

@@ -6,16 +6,20 @@ from pathlib import Path
 from pysolve.api.answers.certificate import Certificate, origin
 from pysolve.api.outputs import check_output
 from pysolve.api.session import Session
-from pysolve.model.errors import InputError
+from pysolve.graphs.explore import Graph
+from pysolve.model.errors import InputError, RuleError
+from pysolve.model.options import FASTEST
 from pysolve.model.place import Place
 from pysolve.model.rules import seat_named
-from pysolve.model.solver import Solver
 from pysolve.proof import prover, verification
 from pysolve.proof.certificate_file import Contents, read_certificate
-from pysolve.proof.checker import refuse_unseen_moves
+from pysolve.proof.checker import Claim, refuse_unseen_moves
 from pysolve.proof.verification import Verification
 from pysolve.reference.earning import require_finite
 from pysolve.solvers.plan import choose_solver
+from pysolve.solvers.runner import Runner
+
+_MANY_POSITIONS = 20_000
 
 
 def prove(
@@ -25,11 +29,32 @@ def prove(
     only = None if player is None else seat_named(player, players)
     check_output(path, session.definition.source)
     require_finite(place)
-    claims, proved = prover.prove(place, exact_solver(session, engine), only)
+    claims, proved = _prove(session, place, only, engine)
     certificate = Certificate(Contents(game_words(session), place.played(), players, claims))
     if path is not None:
         certificate.save(path)
     return certificate, proved
+
+
+def _prove(
+    session: Session, place: Place, only: int | None, engine: str | None
+) -> tuple[list[Claim], Verification]:
+    """The default engine writes every small certificate, so that those are the same with LLVM or without."""
+    solver = exact_solver(session, engine)
+    # The native engine runs this same search. In place of another it might miss a short win in a vast game.
+    if engine is None and solver.method.name() == "prolog compiled" and _has_many_positions(place):
+        claims, proved = prover.prove(place, choose_solver(session, session.options(FASTEST)), only)
+        if any(map(prover.is_large, claims)):
+            return claims, proved
+    return prover.prove(place, solver, only)
+
+
+def _has_many_positions(place: Place) -> bool:
+    try:
+        return not Graph(place.rules).fits(place, _MANY_POSITIONS)
+    except RuleError:
+        # The solver may have no need to go there.
+        return False
 
 
 def verify(session: Session, place: Place, certificate: Certificate | str | Path) -> Verification:
@@ -50,7 +75,7 @@ def load_certificate(path: str | Path) -> Certificate:
     return Certificate(read_certificate(path))
 
 
-def exact_solver(session: Session, engine: str | None, **keywords: object) -> Solver:
+def exact_solver(session: Session, engine: str | None, **keywords: object) -> Runner:
     refuse_unseen_moves(session.rules)
     return choose_solver(session, session.options(engine=engine, **keywords))
 

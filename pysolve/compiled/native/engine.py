@@ -80,6 +80,17 @@ class NativeEngine(Engine):
                 self._splitter = splitting.Splitter(crew, self.team, canonical_form(self._program))
             return [self._finding(number, key, whole_line) for number, key in enumerate(keys)]
 
+    def values(self, keys: Sequence[int]) -> list[int]:
+        if self._crew or self._checkpoint:
+            return super().values(keys)
+        values: list[int] = []
+        try:
+            for key in keys:
+                values.append(self._value(key))
+        except Stopped as stop:
+            raise Stopped(stop.trouble, len(values), stop.path) from None
+        return values
+
     def _finding(self, question: int, key: int, whole_line: bool) -> SearchResult:
         before, line = self.team.nodes, list[int]()
         try:

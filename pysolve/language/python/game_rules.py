@@ -45,9 +45,8 @@ class GameRules(Rules[State]):
 
     def node(self, state: State) -> Node:
         program, player = self._program, state[0]
-        for ending in program.endings:
-            if payoffs := ending(state):
-                return End(payoffs, player)
+        if payoffs := self.ending(state):
+            return End(payoffs, player)
         if program.chances and (outcomes := _enabled(program.chances, state)):
             copies = Counter(outcomes)
             shares = (simplest(Fraction(count, len(outcomes))) for count in copies.values())
@@ -57,6 +56,12 @@ class GameRules(Rules[State]):
         if moves := _enabled(program.moves, state):
             return Turn(player, _apart(Counter(moves)) if self._names_repeat else moves)
         return End(self._when_stuck(player), player)
+
+    def ending(self, state: State) -> tuple[Exact, ...] | None:
+        for ending in self._program.endings:
+            if payoffs := ending(state):
+                return payoffs
+        return None
 
     def _when_stuck(self, player: int) -> tuple[Exact, ...]:
         if self.game.stuck is None:
