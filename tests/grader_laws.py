@@ -420,10 +420,15 @@ def random_tree(random, height):
     )
 
 
+# SWI-Prolog takes a sum with an infinity for an overflow.
+FINITE = "Alpha > -inf, Alpha < inf"
 # The same change to the model in Python and to the one in Prolog.
 TWIN_EDITS = [
     (("alpha >= beta", "alpha > beta"), ("Alpha >= Beta", "Alpha > Beta")),
-    (("alpha >= beta", "alpha + 1 >= beta"), ("Alpha >= Beta", "Alpha + 1 >= Beta")),
+    (
+        ("alpha >= beta", "alpha + 1 >= beta"),
+        ("Alpha >= Beta", f"( Alpha >= Beta ; {FINITE}, Alpha + 1 >= Beta )"),
+    ),
     (("alpha >= beta", "False"), ("Alpha >= Beta", "fail")),
     (("value > best", "value >= best"), ("Value > Value0", "Value >= Value0")),
     (("max(alpha, value)", "value"), ("max(Alpha0, Value)", "Value")),

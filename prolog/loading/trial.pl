@@ -62,25 +62,18 @@ bounded(Goal, Inferences) :-
     catch(( b_setval(loading_bounded, true),
             call_with_inference_limit(once(Goal), Inferences, Result),
             b_setval(loading_bounded, false)
-          ), Ball, true),
-    (   var(Ball)
-    ->  Result \== inference_limit_exceeded
-    ;   Ball = load_first(File, Options)
-    ->  assertz(loaded_first(File)),
-        catch(load_files(File, Options), error(_, _), fail),
-        bounded(Goal, Inferences)
-    ;   from_outside(Ball),
-        throw(Ball)
-    ).
+          ), Ball, ( from_outside(Ball), throw(Ball) )),
+    Result \== inference_limit_exceeded.
 
-:- dynamic loaded_first/1.
-:- multifile user:prolog_load_file/2.
+:- multifile user:exception/3.
 
-% A limit that fell while a library was autoloading would leave it half loaded for good.
-user:prolog_load_file(File, Options) :-
+% A limit that fell while a predicate was autoloading would leave it undefined for good. An engine has no limit.
+user:exception(undefined_predicate, Module:Name/Arity, retry) :-
     nb_current(loading_bounded, true),
-    \+ loaded_first(File),
-    throw(load_first(File, Options)).
+    functor(Head, Name, Arity),
+    setup_call_cleanup(engine_create(true, predicate_property(Module:Head, defined), Engine),
+                       engine_next(Engine, _),
+                       engine_destroy(Engine)).
 
 from_outside(Ball) :-
     memberchk(Ball, [unwind(_), '$aborted', time_limit_exceeded, inference_limit_exceeded]).

@@ -20,6 +20,9 @@ _TOKEN = re.compile(
 _CALL = re.compile(r"""('(?:[^'\\]|\\.)*'|\w+|[^\0-\x7f]+)\((.*)\)""", re.DOTALL)
 _WORD = re.compile(_TOKEN.pattern.removesuffix(".") + r"""[^][(){},|'" ]+""", re.DOTALL)
 
+# Symbols that Prolog takes for letters at the start of a name.
+_ALSO_LETTERS = "\u2118\u212e\u309b\u309c"
+
 
 class Move(str):
     """A move. It is its own notation, so it compares equal to text such as "mark(2,2)"."""
@@ -48,9 +51,8 @@ def quote(name: str) -> str:
     # Python allows the middle dot in a name, and Prolog's reader does not.
     if name.isidentifier() and name[0] != "_" and not name[0].isupper() and "·" not in name:
         return name
-    if name in ("!", ";", "{}") or (
-        all(map(_is_symbol, name)) and name not in ("", ".") and name[:2] != "/*"
-    ):
+    symbols = all(map(_is_symbol, name)) and not name.startswith(("/*", *_ALSO_LETTERS))
+    if name in ("!", ";", "{}") or (symbols and name not in ("", ".")):
         return name
     # SWI-Prolog 9 cannot read some escapes above U+FFFF, but does read the characters themselves.
     escaped = (
@@ -62,8 +64,7 @@ def quote(name: str) -> str:
 def _is_symbol(character: str) -> bool:
     if character.isascii():
         return character in _SYMBOLS
-    # Prolog also lets these four start a name.
-    return unicodedata.category(character)[0] in "PS" and character not in "\u2118\u212e\u309b\u309c"
+    return unicodedata.category(character)[0] in "PS"
 
 
 def respelt(move: str) -> Move:

@@ -66,3 +66,7 @@ def test_a_deep_left_recursion_that_ends_is_solved(rules):
 def test_one_that_cannot_end_is_named(rules):
     with pytest.raises(pysolve.RuleError, match="is left-recursive"):
         solved(rules)
+
+
+def test_a_library_that_is_first_used_in_a_probe_still_works():
+    assert solved("move(1, 0) :- numlist(1, 3, _).\nunused(a).").outcome == "loss"
