@@ -70,7 +70,7 @@ def _compare_extras(python, prolog, here, keys, views):
                 answers.append("an error")
         return tuple(answers)
 
-    player = here[0][0]
+    player = int(here[0][0])
     if python.traits.estimate:
         ours, theirs = ask("estimate", player)
         assert ours == theirs

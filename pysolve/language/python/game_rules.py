@@ -44,7 +44,8 @@ class GameRules(Rules[State]):
         )
 
     def node(self, state: State) -> Node:
-        program, player = self._program, state[0]
+        # Equal constants are shared, so a table of players may give False for 0.
+        program, player = self._program, int(state[0])
         if payoffs := self.ending(state):
             return End(payoffs, player)
         if program.chances and (outcomes := _enabled(program.chances, state)):
