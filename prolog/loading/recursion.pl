@@ -100,6 +100,8 @@ leads_to([Next|Others], Seen, Target) :-
         leads_to(Queue, [Next|Seen], Target)
     ).
 
+% A loop with no arguments is a wait, not a search, and runs to the time limit.
+watch(_:_/0, _, _) :- !.
 % With a side effect, the same call need not do the same again.
 watch(Module:Name/Arity, _, _) :- functor(Head, Name, Arity), \+ harmless(Module, Head), !.
 watch(Module:Name/Arity, Clause, Builds) :-

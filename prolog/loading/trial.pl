@@ -71,9 +71,9 @@ bounded(Goal, Inferences) :-
 user:exception(undefined_predicate, Module:Name/Arity, retry) :-
     nb_current(loading_bounded, true),
     functor(Head, Name, Arity),
-    setup_call_cleanup(engine_create(true, predicate_property(Module:Head, defined), Engine),
-                       engine_next(Engine, _),
-                       engine_destroy(Engine)).
+    % None can be made once the rules have called halt/0.
+    catch(engine_create(true, predicate_property(Module:Head, defined), Engine), error(_, _), fail),
+    call_cleanup(engine_next(Engine, _), engine_destroy(Engine)).
 
 from_outside(Ball) :-
     memberchk(Ball, [unwind(_), '$aborted', time_limit_exceeded, inference_limit_exceeded]).

@@ -15,7 +15,7 @@ from command_line import COMMAND, refusal
 
 import pysolve
 
-SPINS = "initial(a).\nmove(a, go, b) :- catch(spin, _, fail).\nspin :- repeat, fail.\n"
+SPINS = "initial(a).\nmove(a, go, b) :- catch(spin, _, fail).\nspin :- spin.\n"
 
 
 @pytest.fixture(autouse=True, params=["pyswip", "swipl"])

@@ -70,3 +70,8 @@ def test_one_that_cannot_end_is_named(rules):
 
 def test_a_library_that_is_first_used_in_a_probe_still_works():
     assert solved("move(1, 0) :- numlist(1, 3, _).\nunused(a).").outcome == "loss"
+
+
+def test_a_halt_in_the_first_move_is_named():
+    with pytest.raises(pysolve.RuleError, match="halt"):
+        pysolve.loads("initial(a).\nmove(a, go, b) :- halt.\n", "prolog").solve()
