@@ -6,6 +6,7 @@ runs aside, where it can be left behind.
 
 import atexit
 import ctypes
+import gc
 import os
 import sys
 import threading
@@ -40,6 +41,7 @@ class Watch:
     outside: set[FrameType]
     error: Exception | None = None
     _baseline: int | None = None
+    _modules: int = 0
     _since: tuple[float, float] | None = None
 
 
@@ -88,9 +90,12 @@ class _Watchdog:
 
 def _look(watch: Watch, used: int) -> None:
     # The code of a library is not the work's memory.
-    if watch._baseline is None or _IMPORT in _calls_inside(watch):
-        watch._baseline = used
+    if watch._baseline is None or watch._modules != len(sys.modules):
+        watch._baseline, watch._modules = used, len(sys.modules)
     error = watch.passed(used - watch._baseline)
+    if error and _IMPORT in _calls_inside(watch):
+        watch._baseline = used
+        error = watch.passed(0)
     if error is None:
         watch._since = None
         return
@@ -105,8 +110,18 @@ def _look(watch: Watch, used: int) -> None:
 
 
 def _calls_inside(watch: Watch) -> set[str]:
-    """The functions that its thread has entered since it began and not left, and their modules."""
-    frames = set(_stack(sys._current_frames().get(watch.thread))) - watch.outside
+    """The functions that its thread has entered since it began and not left, and their modules.
+
+    In CPython 3.11 a collection while another thread's frames are read can free them. So this is
+    asked only past a limit, and with the collector off.
+    """
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        frames = set(_stack(sys._current_frames().get(watch.thread))) - watch.outside
+    finally:
+        if collecting:
+            gc.enable()
     return {name for frame in frames for name in (frame.f_code.co_name, frame.f_globals.get("__name__", ""))}
 
 
